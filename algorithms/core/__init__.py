@@ -1,0 +1,1 @@
+"""What every learner stands on: parameters, input checks, steps, models and the driver."""

@@ -1,0 +1,64 @@
+"""The one loop that runs a generator of steps and tells the observers."""
+
+import math
+from collections.abc import Callable
+from time import perf_counter
+
+from algorithms.core.i18n import N_
+from algorithms.core.step import TERMINAL, Facts, Phase, Run, Step
+
+MAX_STEPS = 1_000_000
+MAX_BYTES = 500_000_000
+"""The history budget. It holds whether or not anyone records, so observing changes nothing."""
+
+Observer = Callable[[Step], object]
+
+_FULL = Phase(
+    "limit",
+    0,
+    N_("Stop"),
+    N_("Stopped after {steps:steps} because the history is full; this is the model so far."),
+)
+_STOPPED = _FULL.but(sentence=N_("You stopped the run after {steps:steps}."))
+
+
+class Driver:
+    """Advances a run, to its end or a slice of time at a go."""
+
+    def __init__(self, run: Run, *observers: Observer) -> None:
+        self._run: Run = run
+        self._observers = observers
+        self._count = self._bytes = 0
+        self.last: Step | None = None
+        self.done = False
+
+    def advance(self, seconds: float = math.inf) -> None:
+        deadline = perf_counter() + seconds
+        for step in self._run:
+            if step is not None:
+                self._emit(step)
+                self._bytes += step.size
+                if self._count >= MAX_STEPS - 1 or self._bytes > MAX_BYTES:
+                    self._end(_FULL)
+                    return
+            if perf_counter() > deadline:
+                if step is None or step.kind not in TERMINAL:
+                    return
+                break
+        self.done = True
+
+    def stop(self) -> None:
+        """End the run where it stands, with a last step that says so."""
+        self._end(_STOPPED)
+
+    def _emit(self, step: Step) -> None:
+        self._count += 1
+        self.last = step
+        for observer in self._observers:
+            observer(step)
+
+    def _end(self, phase: Phase) -> None:
+        self._run, self.done = iter(()), True
+        if self.last is not None and self.last.kind not in TERMINAL:
+            facts = Facts(self.last.model, values={"steps": self._count})
+            self._emit(Step(phase.but(line=self.last.line), facts))

@@ -1,0 +1,111 @@
+"""The base of every learner: frozen parameters and a generator of steps."""
+
+import warnings
+from collections.abc import Mapping, Sequence
+from typing import Any, ClassVar
+
+from numpy.typing import ArrayLike
+
+from algorithms.core.data import Data
+from algorithms.core.driver import Driver, Observer
+from algorithms.core.errors import ConvergenceWarning, InputError, TooManyPoints
+from algorithms.core.i18n import N_, _
+from algorithms.core.parameters import LARGEST, Settings
+from algorithms.core.step import Run
+from algorithms.core.wording import number
+
+Validation = tuple[ArrayLike, ArrayLike] | None
+
+LINEAR_MODELS = (3, N_("Linear models"))
+DECISION_TREES = (4, N_("Decision trees"))
+NEURAL_NETWORKS = (5, N_("Neural networks"))
+SUPPORT_VECTORS = (6, N_("Support vector machines"))
+
+
+class Learner(Settings):
+    """Subclass it, declare parameters as fields, and write ``steps``.
+
+    The properties below describe the learner to the window. A subclass sets them as plain class
+    attributes, or overrides them where they depend on its parameters.
+    """
+
+    title: ClassVar[str] = ""
+    chapter: ClassVar[tuple[int, str]] = (99, N_("Other learners"))
+    classroom: ClassVar[Mapping[str, Any]] = {}
+    """Parameters that the window preselects because they are better to watch."""
+    scale_free: ClassVar[bool] = False
+    """Rescaling a feature changes nothing: the learner uses no distances or angles."""
+    max_points: ClassVar[int | None] = None
+
+    @property
+    def task(self) -> str:
+        return "classification"
+
+    @property
+    def objective(self) -> str:
+        """What training optimises, in LaTeX."""
+        return ""
+
+    @property
+    def pseudocode(self) -> Sequence[str]:
+        return ()
+
+    @property
+    def levels(self) -> Sequence[str]:
+        """The name of a step at each level, coarsest first."""
+        return (N_("Step"),)
+
+    @property
+    def curves(self) -> Mapping[str, str]:
+        """The name of each of the steps' ``scores``. The slider shows the first."""
+        return {}
+
+    def steps(
+        self,
+        X: ArrayLike,
+        y: ArrayLike | None = None,
+        *,
+        sample_weight: ArrayLike | None = None,
+        validation: Validation = None,
+    ) -> Run:
+        """Train, yielding the start state first and a step of a terminal kind last."""
+        raise NotImplementedError
+
+    def fit(
+        self,
+        X: ArrayLike,
+        y: ArrayLike | None = None,
+        *,
+        sample_weight: ArrayLike | None = None,
+        validation: Validation = None,
+        observer: Observer | None = None,
+    ) -> Any:
+        """Train to the end, passing each step to ``observer``, and return the final model."""
+        run = self.steps(X, y, sample_weight=sample_weight, validation=validation)
+        driver = Driver(run) if observer is None else Driver(run, observer)
+        driver.advance()
+        if driver.last is None:
+            raise RuntimeError(f"{type(self).__name__}.steps yielded no step")
+        if driver.last.kind in ("limit", "diverged"):
+            warnings.warn(driver.last.text, ConvergenceWarning, stacklevel=2)
+        return driver.last.model
+
+    def check(
+        self, X: ArrayLike, y: ArrayLike | None, sample_weight: ArrayLike | None = None
+    ) -> Data:
+        """The input as checked arrays, or a ``ValueError`` that names what is wrong."""
+        data = Data.check(self.task, X, y, sample_weight)
+        if self.max_points is not None and len(data.active) > self.max_points:
+            message = _("This learner takes at most {limit} points, and there are {count}.")
+            raise TooManyPoints(
+                message.format(limit=number(self.max_points), count=number(len(data.active)))
+            )
+        if not self.scale_free:
+            low, high = data.extent
+            faint = (high > low) & (high - low < 1 / LARGEST)
+            if faint.any():
+                message = _("Column {column} varies by less than {limit}, too little to work with.")
+                raise InputError(
+                    message.format(column=faint.argmax() + 1, limit=number(1 / LARGEST))
+                )
+        return data

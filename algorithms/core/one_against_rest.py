@@ -1,0 +1,127 @@
+"""Lets a two-class learner take more classes: one model a class, and the highest score wins."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import partial
+
+import numpy as np
+
+from algorithms.core.arrays import Array, read_only
+from algorithms.core.data import Data
+from algorithms.core.errors import InputError
+from algorithms.core.i18n import N_, _
+from algorithms.core.model import Classifier
+from algorithms.core.step import Facts, Phase, Run, Step, WrappedStep, Wrapper
+
+_RULE = r"\hat y = \arg\max_k\, f_k(\mathbf{x})"
+_START = Phase(
+    "start",
+    0,
+    N_("Start"),
+    N_("There are {count} classes, so each in turn is trained as +1 against the rest as −1."),
+    _RULE,
+    N_("k = 1, …, {count}"),
+)
+_DONE = _START.but(
+    kind="converged",
+    action=N_("Combine the classes"),
+    sentence=N_("All {count} models are trained, and a point goes to the one that scores highest."),
+    working=N_("{wrong} of {points} training points wrong"),
+)
+_ENDINGS = {
+    "converged": _DONE,
+    "limit": _DONE.but(
+        kind="limit",
+        sentence=N_("The models are combined, but {label:class} against the rest stopped short."),
+    ),
+    "diverged": _DONE.but(
+        kind="diverged",
+        sentence=N_("Training diverged at step {step}, on {label:class} against the rest."),
+    ),
+}
+
+
+@dataclass(frozen=True, eq=False)
+class RestModel(Classifier):
+    """``members[k]`` scores ``classes[k]`` against all the others."""
+
+    members: tuple[Classifier, ...]
+
+    @property
+    def n_features(self) -> int:
+        return self.members[0].n_features
+
+    @property
+    def surface_cost(self) -> int:
+        return sum(member.surface_cost for member in self.members)
+
+    def _output(self, X: Array) -> Array:
+        return np.stack([member._output(X) for member in self.members], axis=-1)
+
+    def _surface(self, xs: Array, ys: Array) -> Array:
+        return np.moveaxis(np.stack([member._surface(xs, ys) for member in self.members]), 0, -1)
+
+    def _stacked(self, name: str) -> Array:
+        return read_only([getattr(member, name) for member in self.members])
+
+    @property
+    def coef(self) -> Array:
+        return self._stacked("coef")
+
+    @property
+    def intercept(self) -> Array:
+        return self._stacked("intercept")
+
+    @property
+    def alpha(self) -> Array:
+        return self._stacked("alpha")
+
+    @property
+    def support(self) -> Array:
+        return np.flatnonzero(self.alpha.any(axis=0))
+
+
+def one_against_rest(
+    data: Data, train: Callable[[Data], Run], whole: type[RestModel] = RestModel
+) -> Run:
+    """Run ``train`` on two classes as they are, or on each of more against the rest."""
+    if len(data.classes) < 2:
+        raise InputError(_("All the points have one class; this learner needs at least two."))
+    return train(data) if len(data.classes) == 2 else _in_turn(data, train, whole)
+
+
+def _with_member(
+    whole: type[RestModel], classes: Array, members: Sequence[Classifier], k: int, new: Classifier
+) -> RestModel:
+    return whole(classes, (*members[:k], new, *members[k + 1 :]))
+
+
+def _in_turn(data: Data, train: Callable[[Data], Run], whole: type[RestModel]) -> Run:
+    labels = data.classes.tolist()
+    runs = [train(data.against_rest(k)) for k in range(len(labels))]
+    starts = []
+    for run in runs:
+        starts.append(next(filter(None, run)))
+        yield None
+    members = [start.model for start in starts]
+    yield Step(_START, Facts(whole(data.classes, tuple(members)), values={"count": len(labels)}))
+
+    count, ending, values = 0, _DONE, {"count": len(labels), "points": len(data.active)}
+    for k, (last, run) in enumerate(zip(starts, runs, strict=True)):
+        assemble = partial(_with_member, whole, data.classes, tuple(members), k)
+        wrapper = Wrapper(assemble, k, N_("{label:class} against the rest"), {"label": labels[k]})
+        count += 1
+        yield WrappedStep(last, wrapper)
+        for step in run:
+            if step is not None:
+                count, last = count + 1, step
+            yield step and WrappedStep(step, wrapper)
+        members[k] = last.model
+        if last.kind != "converged" and ending.kind not in (last.kind, "diverged"):
+            ending = _ENDINGS[last.kind].but(blames_scale=last.phase.blames_scale)
+            values |= {"label": labels[k], "step": count}
+    model, wrong = whole(data.classes, tuple(members)), 0
+    for rows in np.array_split(data.active, 1 + len(data.active) // 500):
+        wrong += int((model._output(data.X[rows]).argmax(axis=1) != data.y[rows]).sum())
+        yield None
+    yield Step(ending.but(line=last.line), Facts(model, values=values | {"wrong": wrong}))

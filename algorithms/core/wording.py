@@ -1,0 +1,122 @@
+"""Turns a sentence template and a step's numbers into text."""
+
+import math
+from collections.abc import Mapping, Sequence
+from string import Formatter
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from algorithms.core.arrays import Array
+from algorithms.core.i18n import _, ngettext
+
+_SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
+_SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
+_LISTED = 6
+"""A longer vector or list of rows is cut short with an ellipsis."""
+
+
+def subscript(index: int) -> str:
+    return str(index).translate(_SUBSCRIPTS)
+
+
+class Precise(float):
+    """A number that must be shown closely enough to tell it from one ``gap`` away."""
+
+    digits: int
+
+    @classmethod
+    def within(cls, value: float, gap: float) -> "Precise":
+        result = cls(value)
+        needed = math.ceil(math.log10(abs(value) / gap)) + 2 if value and gap > 0 else 0
+        result.digits = min(17, max(4, needed))
+        return result
+
+
+def number(value: float | None, digits: int = 4) -> str:
+    """``value`` to ``digits`` significant figures, with a real minus sign and no ``nan``."""
+    if value is None or math.isnan(value):
+        return _("undefined")
+    digits = getattr(value, "digits", digits)
+    if math.isinf(value):
+        text = "∞" if value > 0 else "-∞"
+    elif isinstance(value, int | np.integer):
+        text = f"{value:,}" if abs(value) >= 10_000 else str(value)
+    elif 10 ** (digits - 1) <= abs(value) < 1e7:
+        text = f"{value:.0f}"
+    else:
+        text, _e, exponent = f"{value + 0.0:.{digits}g}".partition("e")
+        if exponent:
+            text += "×10" + str(int(exponent)).translate(_SUPERSCRIPTS)
+    return text.replace("-", "−")
+
+
+def counted(count: int, things: str) -> str:
+    """A count with its noun in the right form."""
+    forms = {
+        "points": ngettext("{count} point", "{count} points", count),
+        "passes": ngettext("{count} pass", "{count} passes", count),
+        "leaves": ngettext("{count} leaf", "{count} leaves", count),
+        "steps": ngettext("{count} step", "{count} steps", count),
+        "updates": ngettext("{count} update", "{count} updates", count),
+    }
+    return forms[things].format(count=number(count))
+
+
+class Names(NamedTuple):
+    """What the reader calls the columns, classes and rows that a learner knows by position."""
+
+    features: Sequence[str] = ()
+    classes: Sequence[str] = ()
+    """Indexed by label, for labels that are class numbers."""
+    rows: Array | None = None
+    """The reader's 0-based row for each row the learner was given."""
+
+    def feature(self, index: int) -> str:
+        return self.features[index] if self.features else "x" + subscript(index + 1)
+
+    def label(self, label: Any) -> str:
+        return self.classes[label] if self.classes else str(label)
+
+    def row(self, index: int) -> int:
+        """The number on screen, counted from 1."""
+        return int(index if self.rows is None else self.rows[index]) + 1
+
+
+class _Filler(Formatter):
+    def __init__(self, names: Names) -> None:
+        self.names = names
+
+    def format_field(self, value: Any, format_spec: str) -> str:
+        if isinstance(value, np.ndarray):
+            shown = [self.format_field(item, format_spec) for item in value[:_LISTED]]
+            listed = ", ".join(shown + ["…"] * (len(value) > _LISTED))
+            return listed if format_spec or len(value) == 1 else f"({listed})"
+        match format_spec:
+            case "feature":
+                return self.names.feature(value)
+            case "class":
+                return self.names.label(value)
+            case "row":
+                return str(self.names.row(value))
+            case "sub":
+                return subscript(self.names.row(value))
+            case "sign":
+                return "+1" if value > 0 else "−1"
+            case "factor":
+                return f"({number(value)})" if value < 0 else number(value)
+            case "percent":
+                return number(100 * value, 3) + "%"
+            case "points" | "passes" | "leaves" | "steps" | "updates":
+                return counted(value, format_spec)
+        return value if isinstance(value, str) else number(value)
+
+
+def fill(template: str, fields: Mapping[str, Any], names: Names) -> str:
+    """Translate ``template`` and substitute ``fields``.
+
+    A field is a number or vector unless its format says otherwise: ``feature``, ``class`` and
+    ``row`` look up names, ``sub`` is a row as a subscript, ``sign`` is ±1, ``factor`` brackets a
+    negative number, ``percent`` is a share, and a plural such as ``points`` adds that noun.
+    """
+    return _Filler(names).vformat(_(template), (), fields)

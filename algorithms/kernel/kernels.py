@@ -1,0 +1,192 @@
+"""Kernel functions. Points are passed as columns, shape (features, points), for speed."""
+
+from abc import ABC, abstractmethod
+from dataclasses import dataclass
+
+import numpy as np
+
+from algorithms.core.arrays import Array
+from algorithms.core.separability import contradiction, overlap
+
+_BLOCK = 100_000
+"""Kernel values worked out at a time: enough to be quick, few enough to stay in the cache."""
+_FAINT = -230.0
+"""Exponents stop here (10⁻¹⁰⁰), because arithmetic on vanishing numbers is many times slower."""
+
+
+@dataclass(frozen=True)
+class Kernel(ABC):
+    gamma: float = 1.0
+    degree: int = 3
+    coef0: float = 0.0
+
+    formula = ""
+    shift_free = False
+    """Moving all the points together leaves the trained model the same."""
+    has_shortcut = True
+    """``surface`` does not evaluate the kernel at every cell."""
+
+    @abstractmethod
+    def matrix(self, A: Array, B: Array) -> Array:
+        """κ(a, b), with a row for each column of ``A``."""
+
+    @abstractmethod
+    def diagonal(self, A: Array) -> Array: ...
+
+    def combine(self, vectors: Array, weights: Array, B: Array) -> Array:
+        """Σᵢ weights[i]·κ(vectors[i], b) for each column of ``B``."""
+        width = max(1, _BLOCK // max(1, len(weights)))
+        blocks = (B[:, start : start + width] for start in range(0, max(1, B.shape[1]), width))
+        return np.concatenate([weights @ self.matrix(vectors, block) for block in blocks])
+
+    def surface(self, vectors: Array, weights: Array, xs: Array, ys: Array) -> Array:
+        cells = np.array([np.tile(xs, len(ys)), np.repeat(ys, len(xs))])
+        return self.combine(vectors, weights, cells).reshape(len(ys), len(xs))
+
+    def obstacle(self, X: Array, signs: Array) -> Array | None:
+        """Rows that prove no boundary of this kernel separates the classes, if it finds any."""
+        return contradiction(X, signs)
+
+
+class Linear(Kernel):
+    formula = r"\mathbf{x}\cdot\mathbf{z}"
+    shift_free = True
+
+    def matrix(self, A: Array, B: Array) -> Array:
+        return A.T.dot(B)
+
+    def diagonal(self, A: Array) -> Array:
+        return np.einsum("ij,ij->j", A, A)
+
+    def obstacle(self, X: Array, signs: Array) -> Array | None:
+        return overlap(X, signs)
+
+
+class _OfProduct(Kernel):
+    """A function of γ x·z + r."""
+
+    @abstractmethod
+    def shape(self, products: Array) -> Array: ...
+
+    def matrix(self, A: Array, B: Array) -> Array:
+        products = (self.gamma * A).T.dot(B)
+        products += self.coef0
+        return self.shape(products)
+
+    def diagonal(self, A: Array) -> Array:
+        return self.shape(self.gamma * np.einsum("ij,ij->j", A, A) + self.coef0)
+
+
+class Sigmoid(_OfProduct):
+    formula = r"\tanh(\gamma\,\mathbf{x}\cdot\mathbf{z} + r)"
+    has_shortcut = False
+
+    def shape(self, products: Array) -> Array:
+        return np.tanh(products, out=products)
+
+
+class Polynomial(_OfProduct):
+    formula = r"(\gamma\,\mathbf{x}\cdot\mathbf{z} + r)^d"
+
+    def shape(self, products: Array) -> Array:
+        power = products.copy()
+        for _ in range(self.degree - 1):
+            power *= products
+        return power
+
+    def surface(self, vectors: Array, weights: Array, xs: Array, ys: Array) -> Array:
+        """A polynomial is fixed by its values on a small grid of Chebyshev nodes."""
+        from numpy.polynomial import chebyshev
+
+        nodes = chebyshev.chebpts1(self.degree + 1)
+        to_series = np.linalg.inv(chebyshev.chebvander(nodes, self.degree))
+
+        def axis(values: Array) -> tuple[Array, Array]:
+            middle, half = (values.max() + values.min()) / 2, np.ptp(values) / 2 or 1.0
+            spread = chebyshev.chebvander((values - middle) / half, self.degree) @ to_series
+            return middle + half * nodes, spread
+
+        (few_xs, across), (few_ys, down) = axis(xs), axis(ys)
+        return down @ super().surface(vectors, weights, few_xs, few_ys) @ across.T
+
+    def obstacle(self, X: Array, signs: Array) -> Array | None:
+        """Looks for an overlap among the monomials that the kernel spans."""
+        from itertools import combinations_with_replacement
+        from math import comb
+
+        degrees = range(1, self.degree + 1) if self.coef0 else [self.degree]
+        if comb(X.shape[1] + self.degree, self.degree) > 100:
+            return contradiction(X, signs)
+        if self.coef0:  # every lower power is there too, so moving the origin changes nothing
+            X = X - X.mean(axis=0)
+        X = X / (np.abs(X).max() or 1.0)
+        terms = (t for d in degrees for t in combinations_with_replacement(range(X.shape[1]), d))
+        return overlap(np.column_stack([X[:, term].prod(axis=1) for term in terms]), signs)
+
+
+class _OfDistance(Kernel):
+    """exp(−γ·distance), where the distance is a sum over the features."""
+
+    shift_free = True
+
+    @abstractmethod
+    def term(self, differences: Array) -> Array: ...
+
+    def distance(self, A: Array, B: Array) -> Array:
+        total = self.term(B[0] - A[0, :, None])
+        for feature in range(1, len(A)):
+            total += self.term(B[feature] - A[feature, :, None])
+        return total
+
+    def matrix(self, A: Array, B: Array) -> Array:
+        exponent = self.distance(A, B)
+        exponent *= -self.gamma
+        return np.exp(np.maximum(exponent, _FAINT, out=exponent), out=exponent)
+
+    def diagonal(self, A: Array) -> Array:
+        return np.ones(A.shape[1])
+
+    def surface(self, vectors: Array, weights: Array, xs: Array, ys: Array) -> Array:
+        """The kernel is a product of one factor an axis, so the grid is one matrix product."""
+        if not self.has_shortcut:
+            return super().surface(vectors, weights, xs, ys)
+        down = self.matrix(vectors[1:], ys[None])
+        down *= weights[:, None]
+        return down.T @ self.matrix(vectors[:1], xs[None])
+
+
+class Gaussian(_OfDistance):
+    formula = r"\exp(-\gamma\,\Vert\mathbf{x} - \mathbf{z}\Vert^2)"
+
+    def term(self, differences: Array) -> Array:
+        return np.square(differences, out=differences)
+
+
+class Laplacian(_OfDistance):
+    """With the L1 distance, as in scikit-learn."""
+
+    formula = r"\exp(-\gamma\,\Vert\mathbf{x} - \mathbf{z}\Vert_1)"
+
+    def term(self, differences: Array) -> Array:
+        return np.abs(differences, out=differences)
+
+
+class EuclideanLaplacian(Gaussian):
+    """With the ordinary distance, as in Zhou's table 6.1."""
+
+    formula = r"\exp(-\gamma\,\Vert\mathbf{x} - \mathbf{z}\Vert_2)"
+    has_shortcut = False
+
+    def distance(self, A: Array, B: Array) -> Array:
+        squares = super().distance(A, B)
+        return np.sqrt(squares, out=squares)
+
+
+KERNELS: dict[str, type[Kernel]] = {
+    "linear": Linear,
+    "poly": Polynomial,
+    "rbf": Gaussian,
+    "laplacian": Laplacian,
+    "laplacian-l2": EuclideanLaplacian,
+    "sigmoid": Sigmoid,
+}

@@ -1,0 +1,190 @@
+"""What the SVM records and says at each step."""
+
+import math
+from collections.abc import Mapping
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from algorithms.core.arrays import Array
+from algorithms.core.history import Journal
+from algorithms.core.i18n import N_
+from algorithms.core.step import Phase
+from algorithms.kernel.model import Basis, SupportModel
+
+DECISION = r"f(\mathbf{x}) = \sum_i \alpha_i y_i\, \kappa(\mathbf{x}_i, \mathbf{x}) + b"
+
+START = Phase(
+    "start",
+    0,
+    N_("Start"),
+    N_("Every α starts at 0, so there are no support vectors and no boundary yet."),
+    DECISION,
+    "f(x) = 0",
+)
+CHOOSE = Phase(
+    "choose",
+    2,
+    N_("Choose a pair"),
+    N_(
+        "Point {i:row} needs b ≥ {b_i} but point {j:row} needs b ≤ {b_j}, so this pair breaks the"
+        " KKT conditions."
+    ),
+    r"b_k = y_k - \sum_l \alpha_l y_l\, \kappa_{lk}, \quad \Delta = b_i - b_j",
+    "Δ = {b_i} − {b_j:factor} = {pull}",
+    level=1,
+)
+UPDATE = Phase(
+    "update",
+    4,
+    N_("Move the pair"),
+    N_(
+        "The alphas of points {i:row} and {j:row} move to the best place on their line, which"
+        " raises the dual objective to {dual}."
+    ),
+    r"t = \min\left(\frac{\Delta}{\kappa_{ii} + \kappa_{jj} - 2\kappa_{ij}},\; t_{\max}\right)",
+    "t = min({pull} / {curvature:factor}, {room}) = {step}\n"
+    "α{i:sub} = {alpha_i_before} {sign_i} t = {alpha_i},  "
+    "α{j:sub} = {alpha_j_before} {sign_j} t = {alpha_j}",
+)
+CLIPPED = UPDATE.but(
+    sentence=N_(
+        "The best step for points {i:row} and {j:row} would leave the box 0 ≤ α ≤ C, so it is"
+        " clipped at the wall, and the dual objective rises to {dual}."
+    )
+)
+FLAT = UPDATE.but(
+    sentence=N_(
+        "The objective has no peak along the line of points {i:row} and {j:row}, so their alphas"
+        " go as far as they can, and it rises to {dual}."
+    ),
+    formula=r"\kappa_{ii} + \kappa_{jj} - 2\kappa_{ij} \le 0 \;\Rightarrow\; t = t_{\max}",
+    working=UPDATE.working.replace("min({pull} / {curvature:factor}, {room}) = ", ""),
+)
+CONVERGED = Phase(
+    "converged",
+    5,
+    N_("Finish"),
+    N_(
+        "No pair breaks the KKT conditions by more than {tol}, so the margin is optimal, with"
+        " {support} support vectors."
+    ),
+    DECISION,
+    N_("b = {b},  margin width 2/‖w‖ = {width}\ndual {dual},  primal {primal}"),
+)
+LIMIT = CONVERGED.but(
+    kind="limit",
+    action=N_("Stop"),
+    sentence=N_(
+        "Stopped at the limit of {updates:updates}, with the KKT conditions still broken by"
+        " {violation}; a smaller C converges sooner."
+    ),
+)
+BADLY_SCALED = LIMIT.but(
+    sentence=N_(
+        "Stopped at the limit of {updates:updates}: the features' scale makes every step tiny, so"
+        " standardise them."
+    ),
+    blames_scale=True,
+)
+INSEPARABLE = LIMIT.but(
+    kind="diverged",
+    sentence=N_(
+        "No hard margin exists, because points {witnesses:row} are not separable with this kernel;"
+        " use a finite C or another kernel."
+    ),
+    formula=r"y_i\, f(\mathbf{x}_i) \ge 1 \quad \forall i",
+    working=N_("cannot hold for points {witnesses:row} at once"),
+)
+UNBOUNDED = INSEPARABLE.but(
+    sentence=N_(
+        "The alphas diverged at update {updates}: the classes are not separable with this kernel,"
+        " so use a finite C or another kernel."
+    ),
+    working=N_("the dual objective has no maximum"),
+)
+
+
+class Ledger(NamedTuple):
+    """Everything needed to rebuild a model from any moment of a run."""
+
+    classes: Array
+    basis: Basis
+    alpha: Journal
+
+
+class State(NamedTuple):
+    """The solver after a number of updates, each of which wrote two alphas."""
+
+    ledger: Ledger
+    updates: int
+    offset: float
+    violation: float
+    dual: float
+    primal: float | None
+    norm_squared: float
+
+    @property
+    def model(self) -> SupportModel:
+        classes, basis, alpha = self.ledger
+        return SupportModel(classes, basis, alpha.at(2 * self.updates), self.offset)
+
+    @property
+    def scores(self) -> dict[str, float]:
+        scores = {"dual": self.dual}
+        if self.primal is not None:
+            scores["primal"] = self.primal
+        return scores
+
+    def describe(self, model: SupportModel) -> dict[str, Any]:
+        return {
+            "updates": self.updates,
+            "b": model.intercept,
+            "support": len(model.support),
+            "violation": max(self.violation, 0.0),
+            "dual": self.dual,
+            "primal": self.primal,
+            "width": 2 / math.sqrt(self.norm_squared) if self.norm_squared > 0 else None,
+        }
+
+
+class Pair(NamedTuple):
+    """The record of choosing a pair (``state`` is ``before``) or of moving it."""
+
+    before: State
+    state: State
+    i: int
+    j: int
+    wanted_i: float
+    wanted_j: float
+    move: tuple[float, float, float] | None = None
+
+    @property
+    def model(self) -> SupportModel:
+        return self.state.model
+
+    @property
+    def focus(self) -> tuple[int, int]:
+        return self.i, self.j
+
+    @property
+    def values(self) -> Mapping[str, Any]:
+        before, model, basis = self.before.model, self.model, self.state.ledger.basis
+        shift = before.intercept - before.offset  # from the solver's origin to the caller's
+        values = self.state.describe(model) | {"i": self.i, "j": self.j}
+        values |= {"b_i": self.wanted_i + shift, "b_j": self.wanted_j + shift}
+        values["pull"] = self.wanted_i - self.wanted_j
+        for name, row, direction in (("i", self.i, 1), ("j", self.j, -1)):
+            values[f"y_{name}"] = int(basis.signs[row])
+            values[f"sign_{name}"] = "+" if basis.signs[row] * direction > 0 else "−"
+            values[f"box_{name}"] = float(basis.box[row])
+            values[f"alpha_{name}_before"] = float(before.alpha[row])
+            values[f"alpha_{name}"] = float(model.alpha[row])
+        if self.move is not None:
+            curvature, best, room = self.move
+            values |= {"curvature": curvature, "best": best, "room": room, "step": min(best, room)}
+        return values
+
+    @property
+    def detail(self) -> Mapping[str, Array]:
+        return {"alpha": np.asarray(self.model.alpha)}

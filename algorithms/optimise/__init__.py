@@ -1,0 +1,1 @@
+"""Optimisers, written once for every differentiable model."""

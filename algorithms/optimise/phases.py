@@ -1,0 +1,136 @@
+"""What the optimisers say at each step."""
+
+from algorithms.core.i18n import N_
+from algorithms.core.step import Phase
+
+START = Phase(
+    "start",
+    0,
+    N_("Start"),
+    N_("The search starts at θ = (w, b) = {weights}, where the loss is {loss}."),
+    working="J = {loss}\n∇J = {gradient}",
+)
+
+_DESCEND = Phase(
+    "update",
+    3,
+    N_("Step downhill"),
+    N_("Step {step} moves against the gradient, and the loss goes from {loss_before} to {loss}."),
+    r"\theta \leftarrow \theta - \eta\, \nabla J(\theta)",
+    "θ = {before} − {rate} × {gradient}\n   = {weights}",
+)
+UPDATES = {
+    "gd": _DESCEND,
+    "sgd": _DESCEND.but(
+        action=N_("Learn from one point"),
+        sentence=N_(
+            "Step {step}, in pass {epoch}, follows the gradient of point {batch:row} alone, and the"
+            " loss over all points goes from {loss_before} to {loss}."
+        ),
+        formula=r"\theta \leftarrow \theta - \eta\, \nabla J_i(\theta)",
+    ),
+    "minibatch": _DESCEND.but(
+        action=N_("Learn from a batch"),
+        sentence=N_(
+            "Step {step}, in pass {epoch}, follows the mean gradient of a batch of {batch_size},"
+            " and the loss over all points goes from {loss_before} to {loss}."
+        ),
+        formula=r"\theta \leftarrow \theta - \frac{\eta}{|B|} \sum_{i \in B} \nabla J_i(\theta)",
+    ),
+    "momentum": _DESCEND.but(
+        sentence=N_(
+            "Step {step} adds a push downhill to what is left of the last move, and the loss goes"
+            " from {loss_before} to {loss}."
+        ),
+        formula=r"\mathbf{v} \leftarrow \beta\,\mathbf{v} - \eta\, \nabla J(\theta), \quad"
+        r" \theta \leftarrow \theta + \mathbf{v}",
+        working="v = {beta} × {velocity} − {rate} × {gradient}\nθ = {before} + v = {weights}",
+    ),
+    "newton": _DESCEND.but(
+        action=N_("Take a Newton step"),
+        sentence=N_(
+            "Step {step} heads for the bottom of the bowl that fits here, and the loss goes from"
+            " {loss_before} to {loss}."
+        ),
+        formula=r"\theta \leftarrow \theta - \eta\, H^{-1}\, \nabla J(\theta)",
+        working="θ = {before} − {rate} × {direction}\n   = {weights}",
+    ),
+}
+
+_FIRST, _LAST = N_("choose the starting θ = (w, b)"), N_("until the gradient is about 0")
+PSEUDOCODE = {
+    solver: (_FIRST, *middle, _LAST)
+    for solver, middle in {
+        "gd": (N_("repeat:"), N_("    g ← gradient over all points"), N_("    θ ← θ − η g")),
+        "sgd": (
+            N_("repeat, for each point in shuffled order:"),
+            N_("    g ← gradient of that point's loss"),
+            N_("    θ ← θ − η g"),
+        ),
+        "minibatch": (
+            N_("repeat, for each batch of shuffled points:"),
+            N_("    g ← mean gradient over the batch"),
+            N_("    θ ← θ − η g"),
+        ),
+        "momentum": (
+            N_("repeat:"),
+            N_("    g ← gradient over all points"),
+            N_("    v ← β v − η g,  θ ← θ + v"),
+        ),
+        "newton": (
+            N_("repeat:"),
+            N_("    g, H ← gradient and Hessian over all points"),
+            N_("    θ ← θ − η H⁻¹g, halving η if J would rise"),
+        ),
+    }.items()
+}
+
+CONVERGED = Phase(
+    "converged",
+    4,
+    N_("Finish"),
+    N_("The ground is flat after step {step}, so this is the minimum, with loss {loss}."),
+    r"\nabla J(\theta) \approx \mathbf{0}",
+    "θ = (w, b) = {weights}\n∇J = {gradient}",
+)
+LIMIT = CONVERGED.but(
+    kind="limit",
+    action=N_("Stop"),
+    sentence=N_("Stopped at the limit of {passes:passes} with loss {loss}, still going downhill."),
+    formula=r"\nabla J(\theta) \ne \mathbf{0}",
+)
+BADLY_SCALED = LIMIT.but(
+    sentence=N_(
+        "Stopped at the limit of {passes:passes}: the features' scale makes the loss a long, narrow"
+        " valley, so standardise them."
+    ),
+    blames_scale=True,
+)
+JITTERING = LIMIT.but(
+    sentence=N_(
+        "Stopped after {passes:passes} with loss {loss}; random batches disagree, so the weights"
+        " wander instead of coming to rest."
+    )
+)
+BOUNCING = LIMIT.but(
+    sentence=N_(
+        "Stopped at the limit of {passes:passes}: the steps bounce across the valley without"
+        " settling, so lower the learning rate."
+    )
+)
+UNBOUNDED = LIMIT.but(
+    sentence=N_(
+        "Stopped after step {step}: the classes are separated and nothing penalises w, so the loss"
+        " has no minimum and w would grow for ever."
+    ),
+    formula=r"J(c\,\theta) \to 0, \quad c \to \infty",
+)
+DIVERGED = LIMIT.but(
+    kind="diverged",
+    sentence=N_(
+        "Training diverged at step {step}: the steps overshoot and the loss has grown to {loss},"
+        " so lower the learning rate."
+    ),
+    formula=r"J(\theta) \gg J(\theta_0)",
+    working=N_("η = {rate}, where {safe_rate} would be safe"),
+)
