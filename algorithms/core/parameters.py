@@ -136,5 +136,10 @@ class Settings(_Frozen):
     def parameters(cls) -> dict[str, Parameter]:
         return {f.name: f.metadata["parameter"] for f in fields(cls) if "parameter" in f.metadata}
 
+    def is_active(self, name: str) -> bool:
+        """Whether a parameter has any effect, given the others."""
+        when = self.parameters()[name].when
+        return when is None or bool(when(self))
+
     def replace(self, **changes: Any) -> Self:
         return replace(self, **changes)

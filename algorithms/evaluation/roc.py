@@ -18,6 +18,7 @@ from algorithms.evaluation.confusion import Confusion
 MAX_SWEEP = 2000
 """With more distinct scores than this, each step of a sweep passes several. The curve is whole."""
 
+CURVES = {"errors": N_("points wrong at each threshold")}
 PSEUDOCODE = (
     N_("sort by score, highest first; start at (0, 0)"),
     N_("lower the threshold to the next score:"),
@@ -188,15 +189,18 @@ class _Cutoff(NamedTuple):
 
 
 def sweep(ranking: Ranking, stops: Array) -> Run:
-    yield Step(_START, _Cutoff(ranking, 0, 0))
+    errors = (ranking.fp + ranking.tp[-1] - ranking.tp)[stops].tolist()
+    yield Step(_START, _Cutoff(ranking, 0, 0), {"errors": errors[0]})
     rises, runs = np.diff(ranking.tp[stops]).tolist(), np.diff(ranking.fp[stops]).tolist()
     entries = stops.tolist()
-    for previous, entry, up, right in zip(entries[:-1], entries[1:], rises, runs, strict=True):
+    for previous, entry, up, right, wrong in zip(
+        entries[:-1], entries[1:], rises, runs, errors[1:], strict=True
+    ):
         phase = (
             _UP if not right else _RIGHT if not up else _TIED if entry == previous + 1 else _MANY
         )
-        yield Step(phase, _Cutoff(ranking, previous, entry))
-    yield Step(_DONE, _Cutoff(ranking, entries[-1], entries[-1]))
+        yield Step(phase, _Cutoff(ranking, previous, entry), {"errors": wrong})
+    yield Step(_DONE, _Cutoff(ranking, entries[-1], entries[-1]), {"errors": errors[-1]})
 
 
 def roc_steps(y: ArrayLike, scores: ArrayLike, pos_label: Any = None) -> Run:

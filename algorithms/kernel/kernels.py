@@ -156,7 +156,7 @@ class _OfDistance(Kernel):
 
 
 class Gaussian(_OfDistance):
-    formula = r"\exp(-\gamma\,\Vert\mathbf{x} - \mathbf{z}\Vert^2)"
+    formula = r"\exp(-\gamma\,{\Vert\mathbf{x} - \mathbf{z}\Vert}^2)"
 
     def term(self, differences: Array) -> Array:
         return np.square(differences, out=differences)
@@ -165,7 +165,7 @@ class Gaussian(_OfDistance):
 class Laplacian(_OfDistance):
     """With the L1 distance, as in scikit-learn."""
 
-    formula = r"\exp(-\gamma\,\Vert\mathbf{x} - \mathbf{z}\Vert_1)"
+    formula = r"\exp(-\gamma\,{\Vert\mathbf{x} - \mathbf{z}\Vert}_1)"
 
     def term(self, differences: Array) -> Array:
         return np.abs(differences, out=differences)
@@ -174,7 +174,7 @@ class Laplacian(_OfDistance):
 class EuclideanLaplacian(Gaussian):
     """With the ordinary distance, as in Zhou's table 6.1."""
 
-    formula = r"\exp(-\gamma\,\Vert\mathbf{x} - \mathbf{z}\Vert_2)"
+    formula = r"\exp(-\gamma\,{\Vert\mathbf{x} - \mathbf{z}\Vert}_2)"
     has_shortcut = False
 
     def distance(self, A: Array, B: Array) -> Array:

@@ -129,7 +129,7 @@ class SVM(Learner):
 
     @property
     def objective(self) -> str:
-        goal = r"\min\; \frac{1}{2}\Vert\mathbf{w}\Vert^2"
+        goal = r"\min\; \frac{1}{2}{\Vert\mathbf{w}\Vert}^2"
         goal += r",\;\; y_i f(\mathbf{x}_i) \ge 1" if self.C == math.inf else r" + C \sum_i \xi_i"
         return (
             goal

@@ -70,7 +70,7 @@ CONVERGED = Phase(
         " {support} support vectors."
     ),
     DECISION,
-    N_("b = {b},  margin width 2/‖w‖ = {width}\ndual {dual},  primal {primal}"),
+    N_("b = {b},  margin width 2/||w|| = {width}\ndual {dual},  primal {primal}"),
 )
 LIMIT = CONVERGED.but(
     kind="limit",

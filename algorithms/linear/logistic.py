@@ -107,7 +107,7 @@ class LogisticRegression(Descending):
     chapter = LINEAR_MODELS
     task = "classification"
     objective = (
-        r"J = -\frac{1}{n} \sum_i \ln p(y_i | \mathbf{x}_i) + \frac{\Vert\mathbf{w}\Vert^2}{2Cn}"
+        r"J = -\frac{1}{n} \sum_i \ln p(y_i | \mathbf{x}_i) + \frac{{\Vert\mathbf{w}\Vert}^2}{2Cn}"
     )
 
     solver: str = declare("newton", solver(SOLVERS))

@@ -21,7 +21,7 @@ START = Phase(
     0,
     N_("Start"),
     N_("The matrix X gets a row (x, 1) for each point, and the vector y gets the targets."),
-    r"J(\theta) = \frac{1}{2n} \Vert X\theta - \mathbf{y} \Vert^2",
+    r"J(\theta) = \frac{1}{2n} {\Vert X\theta - \mathbf{y} \Vert}^2",
     N_("J = {loss} at θ = (w, b) = {weights}"),
 )
 SOLVED = Phase(
@@ -35,7 +35,7 @@ SOLVED = Phase(
 SINGULAR = SOLVED.but(
     sentence=N_(
         "XᵀX has no inverse, because a feature is constant or repeats others, so of all the equally"
-        " good fits this is the one with the least ‖w‖."
+        " good fits this is the one with the least ||w||."
     ),
     formula=r"X^{\mathsf{T}} X\, \theta = X^{\mathsf{T}} \mathbf{y}",
 )

@@ -45,9 +45,7 @@ def phases(name: str) -> Phases:
         "start",
         0,
         N_("Start"),
-        N_(
-            "The tree starts as one node that holds {points:points} and predicts {label:class}."
-        ),
+        N_("The tree starts as one node that holds {points:points} and predicts {label:class}."),
         f"{of}(D) = {criterion.definition}",
         symbol + " = {arithmetic} = {impurity}",
     )

@@ -1,0 +1,1 @@
+"""What the user has made: points, a learner, undo, and the recorded training. No Qt."""

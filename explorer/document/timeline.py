@@ -1,0 +1,82 @@
+"""The recorded steps of a run, and the place in them that the user is looking at."""
+
+from array import array
+from collections import defaultdict
+
+import numpy as np
+
+from algorithms.core.arrays import Array
+from algorithms.core.driver import Driver
+from algorithms.core.step import Run, Step
+
+_CURVE_POINTS = 300
+
+
+class _Recording:
+    """The observer. It is apart from ``Timeline`` so that a dropped run is freed at once."""
+
+    def __init__(self) -> None:
+        self.steps: list[Step] = []
+        self.levels = bytearray()
+        self.curves: dict[str, tuple[array[int], array[float]]] = defaultdict(
+            lambda: (array("q"), array("d"))
+        )
+
+    def add(self, step: Step) -> None:
+        for name, score in step.scores.items():
+            places, scores = self.curves[name]
+            places.append(len(self.steps))
+            scores.append(score)
+        self.steps.append(step)
+        self.levels.append(step.level)
+
+
+class Timeline:
+    def __init__(self, run: Run, wanted: int | None = None) -> None:
+        self._recording = _Recording()
+        self.driver = Driver(run, self._recording.add)
+        self.steps = self._recording.steps
+        self.wanted = wanted
+        """The step to show as soon as it exists; ``None`` follows the end."""
+
+    @property
+    def done(self) -> bool:
+        return self.driver.done
+
+    @property
+    def last(self) -> int:
+        return len(self.steps) - 1
+
+    @property
+    def index(self) -> int:
+        return self.last if self.wanted is None else min(self.wanted, self.last)
+
+    @property
+    def at_end(self) -> bool:
+        return self.wanted is None or (self.done and self.wanted >= self.last)
+
+    def seek(self, index: int | None) -> None:
+        ends = index is None or (self.done and index >= self.last)
+        self.wanted = None if ends or index is None else max(index, 0)
+
+    def after(self, index: int, level: int) -> int:
+        """The next step at ``level`` or coarser, or failing that the last."""
+        best = self.last
+        for wanted in range(level, -1, -1):
+            if (found := self._recording.levels.find(wanted, index + 1, best)) >= 0:
+                best = found
+        return best
+
+    def before(self, index: int, level: int) -> int:
+        best = 0
+        for wanted in range(level, -1, -1):
+            best = max(best, self._recording.levels.rfind(wanted, best, index))
+        return best
+
+    def curve(self, name: str) -> tuple[Array, Array]:
+        """Step numbers and scores, thinned so that a long run draws as fast as a short one."""
+        places, scores = self._recording.curves[name]
+        stride = 1 + len(places) // _CURVE_POINTS
+        return np.array(places[:-1:stride] + places[-1:]), np.array(
+            scores[:-1:stride] + scores[-1:]
+        )

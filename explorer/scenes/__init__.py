@@ -1,0 +1,1 @@
+"""Turns a step into marks to draw, by the type of its model. No Qt."""

@@ -1,0 +1,69 @@
+"""Linear and logistic regression on the plane: the fit, its residuals and the current batch."""
+
+import math
+
+import numpy as np
+
+from algorithms.core.arrays import Array
+from algorithms.core.hyperplane import Hyperplane, LinearClassifier, LinearModel
+from algorithms.core.i18n import _
+from algorithms.linear.logistic import LogisticModel
+from explorer.scenes.frame import Frame
+from explorer.scenes.geometry import Viewport
+from explorer.scenes.marks import Dots, Mark, Segments, Text
+from explorer.scenes.regions import level_line, outline
+from explorer.scenes.view import Look
+from explorer.scenes.workings import MOST_MARKS, picture, point_size, predictions, spotlight
+
+
+def _some_rows(frame: Frame) -> tuple[slice, str]:
+    stride = math.ceil(len(frame.X) / MOST_MARKS)
+    return slice(None, None, stride), _("residual") if stride == 1 else _("residual (a sample)")
+
+
+def _batch(frame: Frame, xy: Array) -> list[Mark]:
+    return spotlight(frame, xy, frame.focus, _("this batch")) if len(xy) else []
+
+
+def _before(frame: Frame) -> Hyperplane | None:
+    return Hyperplane.from_weights(frame.detail["before"]) if "before" in frame.detail else None
+
+
+@picture.register
+def _regression(model: LinearModel, frame: Frame, look: Look, viewport: Viewport) -> list[Mark]:
+    marks = list(predictions(frame, viewport))
+    if isinstance(model, LinearClassifier):
+        return marks
+    rows, label = _some_rows(frame)
+    x, y = frame.X[:, 0], frame.data.y
+    ends = np.column_stack([x[rows], y[rows], x[rows], model.predict(x[rows])])
+    marks.append(Segments(ends, tone="second", opacity=0.7, label=label, key="residuals"))
+    if before := _before(frame):
+        marks += outline(
+            LinearModel(before), viewport, tone="soft", dashed=True, label=_("fit before")
+        )
+    return marks + _batch(frame, np.column_stack([x[frame.focus], y[frame.focus]]))
+
+
+@picture.register
+def _logistic(model: LogisticModel, frame: Frame, look: Look, viewport: Viewport) -> list[Mark]:
+    cells, boundary = predictions(frame, viewport)
+    marks = [cells]
+    for chance in (0.1, 0.9):
+        line = level_line(
+            model.plane, viewport, math.log(chance / (1 - chance)), tone=frame.tones[chance > 0.5]
+        )
+        line.key, line.label = f"p = {chance}", _("equal probability")
+        marks.append(line)
+        if (chord := viewport.chord(line.normal, line.offset, line.origin)) is not None:
+            low, high = chord[np.argsort(chord[:, 1])]
+            marks.append(Text(0.07 * low + 0.93 * high, line.key, boxed=True, tone=line.tone))
+    rows, label = _some_rows(frame)
+    xy, signs = frame.X[rows], frame.data.signs[rows]
+    missed = 0.5 * (1 - np.tanh(0.5 * signs * model.plane.at(xy)))
+    least = point_size(len(frame.training.points))
+    sizes = np.where(missed > 0.02, least + 2 + 2 * least * missed, 0)
+    marks.append(Dots(xy, sizes, "ring", tone="second", label=label + " |y − p|", key="residuals"))
+    if before := _before(frame):
+        marks.append(level_line(before, viewport, tone="soft", dashed=True, label=_("line before")))
+    return [*marks, boundary, *_batch(frame, frame.X[frame.focus])]

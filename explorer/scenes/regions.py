@@ -1,0 +1,138 @@
+"""What a model predicts across the plane, drawn from its structure wherever it has one."""
+
+from collections.abc import Sequence
+from functools import singledispatch
+from typing import Any
+
+import numpy as np
+
+from algorithms import Classifier, Model
+from algorithms.core.arrays import Array
+from algorithms.core.hyperplane import Hyperplane
+from algorithms.core.i18n import _
+from algorithms.core.one_against_rest import RestModel
+from explorer.scenes.geometry import Viewport
+from explorer.scenes.marks import Cells, Contours, Field, Grid, Line, Mark, Path, Tone
+
+GRID = 256
+_SURFACE_TERMS = 6_000_000
+"""A model that must sum many terms for every cell gets a coarser grid, to stay within this."""
+BOUNDARY_WIDTH = 2.0
+
+
+def plane_of(model: Any) -> Hyperplane | None:
+    return getattr(model, "plane", None)
+
+
+def level_line(plane: Hyperplane, viewport: Viewport, level: float = 0.0, **style: Any) -> Line:
+    """Measured from the middle of the view, so that it is precise and eases smoothly."""
+    centre = viewport.centre
+    return Line(plane.coef, float(plane.at(centre)) - level, centre, **style)
+
+
+def sample(model: Model, viewport: Viewport) -> tuple[Grid, Array]:
+    cells = int(np.clip((_SURFACE_TERMS / max(model.surface_cost, 1)) ** 0.5, 48, GRID))
+    grid = viewport.grid(cells)
+    return grid, model.surface(*grid)
+
+
+def shaded(grid: Grid, values: Array, tones: Sequence[Tone], **style: Any) -> list[Mark]:
+    """Two regions that pale towards the contour between them."""
+    return [Field(grid, values, tones, key="regions"), Contours(grid, values, [0.0], **style)]
+
+
+def boundary_style() -> dict[str, Any]:
+    return {"width": BOUNDARY_WIDTH, "label": _("boundary"), "key": "boundary"}
+
+
+def halves(
+    plane: Hyperplane, viewport: Viewport, tones: Sequence[Tone], level: float = 0.0, **style: Any
+) -> list[Mark]:
+    line = level_line(plane, viewport, level, **style)
+    normals, offsets = np.array([-line.normal, line.normal]), np.array([-line.offset, line.offset])
+    return [Cells(normals, offsets, line.origin, tones, key="regions"), line]
+
+
+@singledispatch
+def regions(model: Model, viewport: Viewport, tones: Sequence[Tone]) -> list[Mark]:
+    """A regression's curve, or a classifier's regions and boundary."""
+    return outline(model, viewport, width=2.5, label=_("fit"), key="fit", front=True)
+
+
+@regions.register
+def _classes(model: Classifier, viewport: Viewport, tones: Sequence[Tone]) -> list[Mark]:
+    if (plane := plane_of(model)) is not None:
+        return halves(plane, viewport, tones, **boundary_style())
+    grid, values = sample(model, viewport)
+    if values.ndim == 2:
+        return shaded(grid, values, tones, **boundary_style())
+    scores = np.moveaxis(values, -1, 0)
+    best, second, slots = (
+        scores[0],
+        np.full(scores[0].shape, -np.inf),
+        np.zeros(scores[0].shape, np.uint8),
+    )
+    for slot, score in enumerate(scores[1:], 1):
+        slots[score > best] = slot
+        best, second = np.maximum(best, score), np.maximum(second, np.minimum(best, score))
+    leads = (score - np.where(slots == slot, second, best) for slot, score in enumerate(scores))
+    edges = [Contours(grid, lead, [0.0], width=1.5, label=_("boundary")) for lead in leads]
+    return [Field(grid, 2 * (best - second), tones, slots), *edges]
+
+
+@regions.register
+def _one_against_rest(model: RestModel, viewport: Viewport, tones: Sequence[Tone]) -> list[Mark]:
+    planes = [plane for member in model.members if (plane := plane_of(member)) is not None]
+    if len(planes) < len(model.members):
+        return _classes(model, viewport, tones)
+    lines = [
+        level_line(plane, viewport, tone=tone, dashed=True, label=_("one class against the rest"))
+        for plane, tone in zip(planes, tones, strict=True)
+    ]
+    normals, offsets = np.array([m.normal for m in lines]), np.array([m.offset for m in lines])
+    return [Cells(normals, offsets, viewport.centre, tones, True, label=_("boundary")), *lines]
+
+
+@singledispatch
+def outline(model: Model, viewport: Viewport, **style: Any) -> list[Mark]:
+    """Only the curve or boundary, such as that of a step being pointed at."""
+    xs = np.linspace(viewport.x0, viewport.x1, 2 if plane_of(model) else 400)
+    return [Path(np.column_stack([xs, model.predict(xs)]), **style)]
+
+
+@outline.register
+def _boundary(model: Classifier, viewport: Viewport, **style: Any) -> list[Mark]:
+    if (plane := plane_of(model)) is not None:
+        return [level_line(plane, viewport, **style)]
+    grid, values = sample(model, viewport)
+    return [Contours(grid, values, [0.0], **style)] if values.ndim == 2 else []
+
+
+@singledispatch
+def above(
+    model: Classifier,
+    viewport: Viewport,
+    position: int,
+    threshold: float,
+    tones: Sequence[Tone],
+    **style: Any,
+) -> list[Mark]:
+    """The region where ``class_score`` reaches ``threshold``, the rest, and the edge between."""
+    if (plane := plane_of(model)) is not None:
+        sides = tones if position else tones[::-1]
+        return halves(plane, viewport, sides, threshold if position else -threshold, **style)
+    grid, values = sample(model, viewport)
+    scores = values[..., position] if values.ndim > 2 else values if position else -values
+    return shaded(grid, 3 * (scores - threshold), tones, **style)
+
+
+@above.register
+def _member_above(
+    model: RestModel,
+    viewport: Viewport,
+    position: int,
+    threshold: float,
+    tones: Sequence[Tone],
+    **style: Any,
+) -> list[Mark]:
+    return above(model.members[position], viewport, 1, threshold, tones, **style)

@@ -1,0 +1,239 @@
+"""The SVM: its margin and support vectors on the plane, and each pair's step in its box."""
+
+import math
+from dataclasses import replace
+
+import numpy as np
+
+from algorithms.core.arrays import Array
+from algorithms.core.hyperplane import Hyperplane
+from algorithms.core.i18n import N_, _
+from algorithms.kernel.model import SupportModel
+from explorer.scenes.frame import Frame
+from explorer.scenes.geometry import Viewport
+from explorer.scenes.marks import (
+    Arrow,
+    Band,
+    Boxes,
+    Contours,
+    Dots,
+    Grid,
+    Line,
+    Mark,
+    Segments,
+    Text,
+)
+from explorer.scenes.progress import progress_chart
+from explorer.scenes.regions import boundary_style, halves, level_line, sample, shaded
+from explorer.scenes.view import Chart, Cue, Look, View
+from explorer.scenes.workings import MOST_MARKS, picture, point_size, spotlight, witnesses
+
+_MOST_RINGS = 4000
+
+
+def _margin_label(frame: Frame, template: str) -> str:
+    width = frame.values.get("width")
+    return _("margin") if width is None else frame.say(template, width=width)
+
+
+def _slack(ends: Array) -> list[Mark]:
+    if not 0 < len(ends) <= MOST_MARKS:
+        return []
+    return [Segments(ends, tone="second", opacity=0.7, label=_("slack ξ"))]
+
+
+def _straight(plane: Hyperplane, frame: Frame, viewport: Viewport) -> list[Mark]:
+    cells, boundary = halves(plane, viewport, frame.tones, **boundary_style())
+    norm = float(plane.coef @ plane.coef)
+    if not norm:
+        return [cells]
+    middle, label = level_line(plane, viewport), _margin_label(frame, N_("margin, width {width}"))
+    marks = [
+        cells,
+        Band(middle.normal, middle.offset, middle.origin, tone="paper", opacity=0.6, key="band"),
+    ]
+    marks += [
+        level_line(plane, viewport, side, dashed=True, label=label, key=f"margin {side}")
+        for side in (-1, 1)
+    ]
+
+    signs, across = frame.data.signs, plane.coef / norm
+    slack = 1 - signs * plane.at(frame.X)
+    rows = np.flatnonzero(slack > 2e-3)
+    moves = (slack[rows] * signs[rows])[:, None] * across
+    marks += [*_slack(np.hstack([frame.X[rows], frame.X[rows] + moves])), boundary]
+    if (chord := viewport.chord(plane.coef, plane.offset, plane.origin)) is not None:
+        low, high = chord[np.argsort(chord[:, 1])]
+        at = 0.14 * low + 0.86 * high
+        text = frame.say("2/||w|| = {width}", width=2 / math.sqrt(norm))
+        marks.append(
+            Arrow(
+                at - across, at + across, text, both_ends=True, width=1.5, key="width", front=True
+            )
+        )
+    return marks
+
+
+def _interpolate(grid: Grid, values: Array, xy: Array) -> Array:
+    """Bilinear, for points inside the grid."""
+    cells = len(grid.xs) - 1
+    u, v = ((xy[:, k] - axis[0]) / (axis[-1] - axis[0]) * cells for k, axis in enumerate(grid))
+    i, j = np.minimum(u.astype(int), cells - 1), np.minimum(v.astype(int), cells - 1)
+    below = values[j, i] + (u - i) * (values[j, i + 1] - values[j, i])
+    over = values[j + 1, i] + (u - i) * (values[j + 1, i + 1] - values[j + 1, i])
+    return below + (v - j) * (over - below)
+
+
+def _curved(model: SupportModel, frame: Frame, viewport: Viewport) -> list[Mark]:
+    """A slack segment runs to the nearest point of the margin that its point should be behind."""
+    grid, values = sample(model, viewport)
+    field, boundary = shaded(grid, values, frame.tones, **boundary_style())
+    if not len(model.support):
+        return [field]
+    label = _margin_label(frame, N_("margin, width {width} in feature space"))
+    margins = [
+        Contours(grid, values, [side], dashed=True, label=label, key=f"margin {side}")
+        for side in (-1, 1)
+    ]
+    rows = np.flatnonzero(viewport.holds(frame.X))
+    rows = rows[frame.data.signs[rows] * _interpolate(grid, values, frame.X[rows]) < 0.99]
+    ends = [np.empty((0, 4))]
+    for side, margin in enumerate(margins if len(rows) <= MOST_MARKS else []):
+        starts = frame.X[rows[frame.data.y[rows] == side]]
+        if margin.lines:
+            edge = np.concatenate(margin.lines)
+            near, far = edge - viewport.centre, starts - viewport.centre
+            nearest = (np.square(near).sum(axis=1) / 2 - far @ near.T).argmin(axis=1)
+            ends.append(np.hstack([starts, edge[nearest]]))
+    return [field, *margins, *_slack(np.vstack(ends)), boundary]
+
+
+def _rings(model: SupportModel, frame: Frame) -> list[Mark]:
+    rows, bound = model.support[:_MOST_RINGS], model.bound[:_MOST_RINGS]
+    if not len(rows):
+        return []
+    least = point_size(len(frame.training.points))
+    sizes = least + 4 + 1.2 * least * np.sqrt(model.alpha[rows] / model.alpha.max())
+    kinds = [
+        Dots(
+            frame.X[rows[bound]],
+            sizes[bound],
+            "ring",
+            tone="second",
+            label=_("bound support vector, α = C"),
+        ),
+        Dots(
+            frame.X[rows[~bound]],
+            sizes[~bound],
+            "double",
+            label=_("free support vector, sized by α"),
+        ),
+    ]
+    return [dots for dots in kinds if len(dots.xy)]
+
+
+@picture.register
+def _picture(model: SupportModel, frame: Frame, look: Look, viewport: Viewport) -> list[Mark]:
+    def build() -> list[Mark]:
+        marks = (
+            _straight(model.plane, frame, viewport)
+            if model.plane
+            else _curved(model, frame, viewport)
+        )
+        marks += _rings(model, frame)
+        if "i" in frame.values:
+            pair = frame.X[frame.focus]
+            marks.append(Segments(pair.reshape(1, 4), tone="accent", width=1.5, key="pair"))
+            marks += spotlight(frame, pair, frame.focus, _("the pair"))
+        return marks + witnesses(frame)
+
+    return frame.once("picture", viewport, build)
+
+
+def _box_chart(frame: Frame) -> Chart:
+    values = frame.values
+    before = np.array([values["alpha_i_before"], values["alpha_j_before"]])
+    after = np.array([values["alpha_i"], values["alpha_j"]])
+    along = np.array([values["y_i"], -values["y_j"]], dtype=float)
+    walls = np.array([values["box_i"], values["box_j"]])
+    # A box far larger than the step, or endless, is shown only around the step.
+    reach = 3 * max(before.max(), after.max(), frame.member.alpha.max()) or 1.0
+    side = float(walls.max() if walls.max() <= 4 * reach else reach)
+
+    def draw(viewport: Viewport) -> list[Mark]:
+        box = np.array([[0, walls[0], 0, walls[1]]])
+        marks: list[Mark] = [
+            Boxes(box, 0.08, tone="soft", label="0 ≤ α ≤ C" if walls.max() < math.inf else "α ≥ 0"),
+            Line(np.array([along[1], -along[0]]), 0.0, before, tone="soft", label="Σ α y = 0"),
+        ]
+        if "best" in values:
+            if values["best"] > values["step"]:
+                best = before + along * min(values["best"], 3 * side)
+                ends = np.hstack([after, best])[None]
+                marks.append(
+                    Segments(ends, tone="second", width=2, dashed=True, label=_("clipped off"))
+                )
+                marks.append(Dots(best[None], 9, "cross", tone="second"))
+            marks.append(Arrow(before, after, tone="accent", width=2.5, label=_("step")))
+        return [
+            *marks,
+            Dots(before[None], 8, "hollow"),
+            Dots(after[None], 8, tone="accent", key="alphas"),
+        ]
+
+    axes = frame.say("α{i:sub}", **values), frame.say("α{j:sub}", **values)
+    return Chart(
+        (-0.25 * side, 1.25 * side) * 2,
+        draw,
+        axes,
+        _("The pair in its box"),
+        equal=1,
+        legend_rows=2,
+    )
+
+
+def _alpha_chart(frame: Frame) -> Chart:
+    """Between pairs: every support vector's alpha, largest first."""
+    model = frame.member
+    order = np.argsort(-model.alpha[model.support], kind="stable")
+    alpha, bound = model.alpha[model.support][order], model.bound[order]
+    left = np.arange(len(alpha)) + 0.6
+    bars = np.column_stack([left, left + 0.8, np.zeros(len(alpha)), alpha])
+    marks: list[Mark] = [
+        Boxes(bars[bound], 0.7, width=0, tone="second", label=_("bound, α = C")),
+        Boxes(bars[~bound], 0.7, width=0, label=_("free, 0 < α < C")),
+    ]
+    if not len(alpha):
+        marks = [Text((1, 0.5), _("every α is 0"), tone="soft")]
+
+    def hover(at: Array, _viewport: Viewport) -> Cue | None:
+        if not 1 <= (rank := round(at[0])) <= len(alpha):
+            return None
+        rows = model.support[order[rank - 1 : rank]]
+        text = frame.say("α{row:sub} = {alpha}", row=rows[0], alpha=alpha[rank - 1])
+        return Cue(text, lambda _viewport: spotlight(frame, frame.X[rows], rows, ""))
+
+    bounds = 0, max(len(alpha), 1) + 1, 0, 1.1 * float(alpha.max(initial=0) or 1)
+    axes = _("support vector"), "α"
+    return Chart(
+        bounds,
+        lambda _viewport: marks,
+        axes,
+        _("The alphas"),
+        whole_x=True,
+        legend_rows=2,
+        hover=hover,
+    )
+
+
+class Pairs(View):
+    title = N_("SMO")
+
+    def offers(self, frame: Frame) -> bool:
+        return isinstance(frame.nearest_member().member, SupportModel)
+
+    def charts(self, frame: Frame, look: Look) -> list[Chart]:
+        member = frame.nearest_member()
+        left = _box_chart(member) if "i" in member.values else _alpha_chart(member)
+        right = replace(progress_chart(frame, look), title=_("Closing in"), place=(0.5, 0, 0.5, 1))
+        return [replace(left, place=(0, 0, 0.5, 1)), right]

@@ -1,0 +1,157 @@
+"""The tree as a diagram. However large it is, the nodes that matter most keep their labels."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from algorithms.core.arrays import Array
+from algorithms.core.i18n import N_, _
+from algorithms.trees.cart_steps import REASONS
+from algorithms.trees.model import Tree
+from explorer.scenes.frame import Frame
+from explorer.scenes.geometry import Viewport
+from explorer.scenes.marks import Boxes, Crowd, Dots, Mark, Path, Segments, Text, Tone
+from explorer.scenes.tree import question, region
+from explorer.scenes.view import Chart, Cue, Look, View
+
+_NARROWEST = 5
+"""A subtree narrower than this many pixels is folded into a stub until it is zoomed in on."""
+
+
+class Layout(NamedTuple):
+    xy: Array
+    """The leaves are spread evenly over x from 0 to 1; y falls from 0 to −1 with depth."""
+    share: Array
+    """The part of the width that each node's subtree takes."""
+
+    @classmethod
+    def of(cls, tree: Tree) -> "Layout":
+        leaves, before = np.ones(tree.size), np.zeros(tree.size)
+        levels = [(cuts, tree.first_child[cuts]) for cuts in tree.levels]
+        for cuts, left in reversed(levels):
+            leaves[cuts] = leaves[left] + leaves[left + 1]
+        for cuts, left in levels:
+            before[left], before[left + 1] = before[cuts], before[cuts] + leaves[left]
+        x = (before + leaves / 2) / leaves[0]
+        return cls(np.column_stack([x, -tree.depth / max(len(levels), 3)]), leaves / leaves[0])
+
+    def shown(self, tree: Tree, viewport: Viewport) -> tuple[Array, Array]:
+        """The nodes to draw, and for every node whether its children are among them."""
+        roomy = self.share >= _NARROWEST * viewport.pixel[0]
+        x, half = self.xy[:, 0], self.share / 2
+        opened = tree.is_cut & roomy & (x + half > viewport.x0) & (x - half < viewport.x1)
+        drawn = opened[tree.parent]
+        drawn[0] = True
+        return np.flatnonzero(drawn), opened
+
+
+def _describe(frame: Frame, tree: Tree, node: int) -> str:
+    counts = ", ".join(
+        frame.say("{label:class} {count}", label=label, count=count)
+        for label, count in zip(tree.classes.tolist(), tree.counts[node].tolist(), strict=True)
+        if count
+    )
+    if tree.is_cut[node]:
+        verdict = frame.say(
+            N_("Node {number} asks: {question}?"),
+            number=node + 1,
+            question=question(frame, tree, node),
+        )
+    else:
+        template = REASONS.get(tree.stop(node), N_("Node {number} is waiting in the queue."))
+        verdict = frame.say(template, number=node + 1, label=tree.classes[tree.label[node]])
+    return f"{verdict}\n{counts}"
+
+
+def _marks(
+    frame: Frame, layout: Layout, lit: list[tuple[int, Tone, str]], viewport: Viewport
+) -> list[Mark]:
+    tree, xy = frame.member, layout.xy
+    nodes, opened = layout.shown(tree, viewport)
+    room = layout.share.min() / viewport.pixel[0]
+    size = int(np.clip(1.6 * room, 6, 13))
+    marks: list[Mark] = [
+        Segments(np.hstack([xy[tree.parent[nodes[1:]]], xy[nodes[1:]]]), tone="soft", opacity=0.7)
+    ]
+    urgent: dict[int, Tone] = {}
+    for node, tone, label in lit:
+        path = tree.lineage(node)
+        marks.append(Path(xy[path], tone=tone, width=2.5, label=label))
+        marks.append(Dots(xy[[node]], size + 10, "halo", tone=tone))
+        urgent |= dict.fromkeys(reversed(path), tone)
+
+    leaves, folded = nodes[~tree.is_cut[nodes]], nodes[tree.is_cut[nodes] & ~opened[nodes]]
+    waiting = leaves[leaves >= tree.decided]
+    settled = leaves[leaves < tree.decided]
+    marks.append(Dots(xy[nodes[opened[nodes]]], 4, tone="soft"))
+    marks += [
+        Dots(xy[settled[tree.label[settled] == k]], size, tone=t) for k, t in enumerate(frame.tones)
+    ]
+    if len(waiting):
+        marks.append(Dots(xy[waiting], size, "hollow", tone="soft", label=_("waiting")))
+    if len(folded):
+        marks.append(Dots(xy[folded], 7, "plus", tone="soft", label=_("more: zoom in")))
+
+    cuts = nodes[opened[nodes] & viewport.holds(xy[nodes])]
+    most = int(viewport.width * viewport.height / 3000)
+    cuts = cuts[np.argsort(-layout.share[cuts], kind="stable")][:most].tolist()
+    first = [node for node in urgent if tree.is_cut[node]][:most]
+    texts = [
+        Text(xy[node], question(frame, tree, node), boxed=True, tone=urgent.get(node, "ink"))
+        for node in dict.fromkeys([0] * bool(tree.is_cut[0]) + first + cuts)
+    ]
+    if room >= 22:
+        texts += [
+            Text(
+                xy[leaf],
+                frame.say("{n}", n=tree.counts[leaf].sum()),
+                (0, -1),
+                size / 2 + 4,
+                tone="soft",
+            )
+            for leaf in leaves[:most]
+        ]
+    return [*marks, Crowd(texts, xy[leaves], max(len(first), 1))]
+
+
+class Diagram(View):
+    title = N_("Tree")
+
+    def offers(self, frame: Frame) -> bool:
+        return isinstance(frame.member, Tree)
+
+    def charts(self, frame: Frame, look: Look) -> list[Chart]:
+        tree = frame.member
+        layout = frame.once("layout", None, lambda: Layout.of(tree))
+        lit: list[tuple[int, Tone, str]] = []
+        if "node" in frame.values:
+            lit.append((frame.values["node"], "accent", _("this node")))
+        if look.cue and look.cue.value is not None and look.cue.value < tree.size:
+            lit.append((look.cue.value, "second", ""))
+        elif look.probe is not None:
+            lit.append((int(tree.apply(frame.own(look.probe))[0]), "second", _("the probe's path")))
+
+        def hover(at: Array, viewport: Viewport) -> Cue | None:
+            nodes = layout.shown(tree, viewport)[0]
+            distances = np.hypot(*((layout.xy[nodes] - at) / viewport.pixel).T)
+            if distances.min() > 24:
+                return None
+            node = int(nodes[distances.argmin()])
+            box = Boxes(region(tree, node), 0.15, tone="second", width=2)
+            return Cue(_describe(frame, tree, node), lambda _plane: [box], node)
+
+        title = frame.say(
+            N_("{leaves:leaves}. Yes goes left. Scroll to zoom."), leaves=(tree.size + 1) // 2
+        )
+        bounds = -0.06, 1.06, -1.1, 0.07
+        return [
+            Chart(
+                bounds,
+                lambda viewport: _marks(frame, layout, lit, viewport),
+                None,
+                title,
+                legend_rows=1,
+                zoomable=True,
+                hover=hover,
+            )
+        ]

@@ -1,0 +1,263 @@
+"""The one widget that shows a chart: axes, marks, legend, zoom and pan."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import pyqtgraph as pg
+from PySide6.QtCore import QPointF, QRectF, Qt, Signal
+from PySide6.QtGui import QMouseEvent, QPainter, QResizeEvent, QWheelEvent
+from PySide6.QtWidgets import QGraphicsItem, QGraphicsScene, QGraphicsView, QWidget
+
+from algorithms.core.arrays import Array
+from algorithms.core.wording import Precise, number
+from explorer.scenes.easing import blend
+from explorer.scenes.geometry import Bounds, Viewport
+from explorer.scenes.marks import Mark
+from explorer.scenes.view import Chart
+from explorer.ui import theme
+from explorer.ui.drawing import legend
+from explorer.ui.drawing.lettering import lettered, measure, stamp
+from explorer.ui.drawing.marks import paint
+from explorer.ui.drawing.surface import Surface
+
+_TICKS = 11
+"""The size of the axes' numbers."""
+
+
+class Axis(pg.AxisItem):
+    """One level of ticks, each with a number that tells it from its neighbours."""
+
+    def __init__(self, side: str, box: pg.ViewBox) -> None:
+        super().__init__(side, linkView=box, maxTickLength=4)
+        self.log = self.whole = False
+        self.setStyle(
+            tickFont=theme.font(_TICKS), hideOverlappingLabels=14, tickAlpha=255, tickTextOffset=3
+        )
+        self.setCacheMode(QGraphicsItem.CacheMode.DeviceCoordinateCache)
+
+    def tickSpacing(self, low: float, high: float, size: float) -> list[tuple[float, float]]:
+        room = 34 if self.orientation == "left" else 26 + self.widest(low, high)
+        least = max(abs(high - low) * max(room / max(size, 1), 1 / 11), self.whole, 1e-200)
+        power = 10 ** np.floor(np.log10(least))
+        return [(float(next(power * k for k in (1, 2, 5, 10) if power * k >= least)), 0)]
+
+    def tickStrings(self, values: Sequence[float], scale: float, spacing: float) -> list[str]:
+        if self.log:
+            return [number(10**value, 2) for value in values]
+        return [
+            number(Precise.within(v, spacing) if abs(v) > spacing * 1e-6 else 0) for v in values
+        ]
+
+    def widest(self, low: float, high: float) -> int:
+        """About the width of the longest number on such an axis."""
+        spacing = 10 ** np.floor(np.log10((high - low) / 4))
+        ends = [round(end / spacing) * spacing + k * spacing for end in (low, high) for k in (0, 1)]
+        return 7 * max(3, *map(len, self.tickStrings(ends, 1, spacing)))
+
+
+class Canvas(QGraphicsView):
+    moved = Signal()
+    """The user has zoomed or panned, or the canvas has changed size."""
+
+    def __init__(self, parent: QWidget | None = None) -> None:
+        super().__init__(parent)
+        self._scene = QGraphicsScene(self)
+        self._scene.setItemIndexMethod(QGraphicsScene.ItemIndexMethod.NoIndex)
+        self.setScene(self._scene)
+        self.setFrameShape(QGraphicsView.Shape.NoFrame)
+        self.setAlignment(Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignTop)
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.setViewportUpdateMode(QGraphicsView.ViewportUpdateMode.NoViewportUpdate)
+        self.setInteractive(False)
+        self.setMouseTracking(True)
+        self.viewport().setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
+        self.viewport().setAutoFillBackground(False)
+        self.box = pg.ViewBox(enableMenu=False, enableMouse=False, defaultPadding=0)
+        self.box.disableAutoRange()
+        self.axes = Axis("bottom", self.box), Axis("left", self.box)
+        for item in (self.box, *self.axes):
+            self._scene.addItem(item)
+        self.chart: Chart | None = None
+        self.marks: Sequence[Mark] = ()
+        self.overlay: Sequence[Mark] = ()
+        """The pointer's own marks, over the chart's."""
+        self.legend: dict[str, legend.Sample] = {}
+        self.area = QRectF(0, 0, 1, 1)
+        self.view = Viewport(0, 1, 0, 1, 1, 1)
+        self._zoomed: Bounds | None = None
+        self._arranged: object = None
+        self._earlier: Sequence[Mark] = ()
+        self._progress = 1.0
+        self._pan_from: QPointF | None = None
+
+    def present(self, chart: Chart) -> None:
+        self.chart = chart
+        self._arrange(chart)
+        self.marks = chart.draw(self.view)
+        self.legend = legend.entries(self.marks) if chart.legend_rows else {}
+        self.viewport().update()
+
+    def begin_easing(self) -> None:
+        """What is on show now is where the next chart's marks will ease from."""
+        self._earlier, self._progress = self._shown(), 0.0
+
+    def ease(self, progress: float) -> None:
+        if self._earlier:
+            self._progress = progress
+            self._earlier = self._earlier if progress < 1 else ()
+            self.viewport().update()
+
+    def _shown(self) -> Sequence[Mark]:
+        return blend(self._earlier, self.marks, self._progress) if self._earlier else self.marks
+
+    def _arrange(self, chart: Chart) -> None:
+        """Place the axes and settle the range, if anything they depend on has changed."""
+        bounds, size = self._zoomed or chart.bounds, self.size()
+        title = (
+            measure(chart.title, 12, False, size.width() - 16).height() + 4 if chart.title else 0
+        )
+        key = (
+            bounds,
+            size,
+            title,
+            chart.axes,
+            chart.equal,
+            chart.log_y,
+            chart.whole_x,
+            chart.legend_rows,
+            theme.current(),
+        )
+        if key == self._arranged:
+            return
+        restyle = self._arranged is None or self._arranged[-1] is not key[-1]  # type: ignore[index]
+        self._arranged = key
+        bottom, left = self.axes
+        bottom.whole, left.log = chart.whole_x, chart.log_y
+        has_left = bool(chart.axes and chart.axes[1])
+        gutter = 28 + left.widest(*bounds[2:]) if has_left else 8
+        below = (36 if chart.axes else 2) + chart.legend_rows * legend.ROW + 2
+        top = int(title) + 6
+        self.area = area = QRectF(
+            gutter, top, max(size.width() - gutter - 12, 20), max(size.height() - top - below, 20)
+        )
+        self.setSceneRect(0, 0, size.width(), size.height())
+        self.box.setGeometry(area)
+        bottom.setHeight(22)
+        left.setWidth(gutter)
+        bottom.setGeometry(area.left(), area.bottom(), area.width(), 22)
+        left.setGeometry(0, area.top(), gutter, area.height())
+        self.view = Viewport(*bounds, area.width(), area.height()).locked(chart.equal)
+        self.box.setRange(xRange=self.view[:2], yRange=self.view[2:4], padding=0)
+        for axis, shown in zip(self.axes, (bool(chart.axes), has_left), strict=True):
+            axis.setVisible(shown)
+            if restyle:
+                axis.setPen(theme.current().colour("faint"))
+                axis.setTextPen(theme.current().colour("soft"))
+
+    def data_at(self, position: QPointF) -> Array:
+        area = self.area
+        return self.view.at(
+            (position.x() - area.left()) / area.width(),
+            (area.bottom() - position.y()) / area.height(),
+        )
+
+    def position_of(self, x: float, y: float) -> QPointF:
+        x0, x1, y0, y1, width, height = self.view
+        return self.area.topLeft() + QPointF(
+            (x - x0) * width / (x1 - x0), (y1 - y) * height / (y1 - y0)
+        )
+
+    def look_at(self, bounds: Bounds | None) -> None:
+        """``None`` goes back to the chart's own bounds."""
+        self._zoomed = bounds
+        self.moved.emit()
+
+    def forget_zoom(self) -> None:
+        self._zoomed = None
+
+    def zoom(self, factor: float, about: Array | None = None) -> None:
+        self._show(self.view.zoomed(factor, self.view.centre if about is None else about))
+
+    def pan(self, pixels: QPointF) -> None:
+        self._show(self.view.shifted(self.view.pixel * (-pixels.x(), pixels.y())))
+
+    def _show(self, view: Viewport) -> None:
+        self.view = view
+        self.look_at(view[:4])
+
+    def begin_pan(self, position: QPointF) -> None:
+        self._pan_from = position
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        if event.button() == Qt.MouseButton.MiddleButton and self.chart and self.chart.zoomable:
+            self.begin_pan(event.position())
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        if self._pan_from is not None:
+            self.pan(event.position() - self._pan_from)
+            self._pan_from = event.position()
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        self._pan_from = None
+
+    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
+        self.mousePressEvent(event)
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        if self.chart and self.chart.zoomable:
+            self.zoom(0.9985 ** event.angleDelta().y(), self.data_at(event.position()))
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self.moved.emit()
+
+    def show_overlay(self, overlay: Sequence[Mark]) -> None:
+        if overlay or self.overlay:
+            self.overlay = overlay
+            self.viewport().update()
+
+    def drawBackground(self, painter: QPainter, rect: QRectF) -> None:  # type: ignore[override]
+        colours, ratio, area, chart = (
+            theme.current(),
+            self.devicePixelRatioF(),
+            self.area,
+            self.chart,
+        )
+        painter.fillRect(rect, colours.colour("paper"))
+        if chart is None:
+            return
+        if chart.title:
+            title = lettered(chart.title, colours, "soft", ratio, longest=self.width() - 16)
+            width = title.width() / ratio
+            stamp(
+                painter,
+                title,
+                max(8, min(area.center().x() - width / 2, self.width() - 8 - width)),
+                4,
+            )
+        if chart.axes:
+            across, up = (
+                lettered(name, colours, "ink", ratio, longest=9999) for name in chart.axes
+            )
+            stamp(
+                painter, across, area.center().x() - across.width() / ratio / 2, area.bottom() + 19
+            )
+            painter.save()
+            if up.width() > 20 * ratio:
+                painter.translate(3, round(area.center().y() + up.width() / ratio / 2))
+                painter.rotate(-90)
+                stamp(painter, up, 0, 0)
+            else:
+                stamp(painter, up, 4, area.center().y() - 8)
+            painter.restore()
+        top = self.height() - chart.legend_rows * legend.ROW - 2
+        legend.draw_legend(painter, self.legend, 10, top, self.width() - 14, colours, ratio)
+        painter.save()
+        painter.translate(area.topLeft())
+        surface = Surface(painter, self.view, colours, ratio)
+        painter.setClipRect(surface.rect.toRect())
+        try:
+            paint([*self._shown(), *self.overlay], surface)
+        finally:
+            painter.restore()

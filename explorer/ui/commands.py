@@ -1,0 +1,58 @@
+"""Turns one record a command into its menu entry, keys and icon."""
+
+from collections.abc import Callable, Mapping
+from typing import NamedTuple
+
+from PySide6.QtGui import QAction, QActionGroup, QKeySequence
+from PySide6.QtWidgets import QMainWindow
+
+from algorithms.core.i18n import _
+from explorer.ui import theme
+
+
+class Command(NamedTuple):
+    name: str
+    title: str
+    keys: tuple[str, ...]
+    run: Callable[[], object]
+    icon: bool = False
+    """It has an icon of the same name."""
+    group: str = ""
+    """One of a set of choices, of which the first starts out chosen."""
+    toggles: bool = False
+
+
+def install(window: QMainWindow, menus: Mapping[str, list[Command | None]]) -> dict[str, QAction]:
+    """``None`` is a separator. Commands under an empty title have keys but no menu."""
+    actions: dict[str, QAction] = {}
+    groups: dict[str, QActionGroup] = {}
+    for title, commands in menus.items():
+        holder = window.menuBar().addMenu(title) if title else window
+        for command in commands:
+            action = QAction(window)
+            holder.addAction(action)
+            if command is None:
+                action.setSeparator(True)
+                continue
+            actions[command.name] = action
+            action.setText(command.title)
+            action.setShortcuts([QKeySequence(key) for key in command.keys])
+            action.setCheckable(command.toggles or bool(command.group))
+            action.setIconVisibleInMenu(False)
+            action.setData(command.name if command.icon else "")
+            action.triggered.connect(lambda _checked=False, run=command.run: run())
+            if command.keys:
+                key = action.shortcut().toString(QKeySequence.SequenceFormat.NativeText)
+                action.setToolTip(_("{command} ({key})").format(command=command.title, key=key))
+            if command.group:
+                action.setChecked(command.group not in groups)
+                if command.group not in groups:
+                    groups[command.group] = QActionGroup(window)
+                groups[command.group].addAction(action)
+    return actions
+
+
+def paint_icons(actions: Mapping[str, QAction]) -> None:
+    for action in actions.values():
+        if action.data():
+            action.setIcon(theme.icon(action.data()))

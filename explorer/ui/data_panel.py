@@ -1,0 +1,124 @@
+"""The data: presets and generators, the current class, and the test share."""
+
+from typing import Any
+
+from PySide6.QtCore import QSize, Signal
+from PySide6.QtGui import QIcon
+from PySide6.QtWidgets import QButtonGroup, QToolButton, QWidget
+
+from algorithms.core.i18n import N_, _
+from algorithms.core.parameters import Number, Settings, declare
+from algorithms.core.wording import counted
+from explorer.document.examples import EXAMPLES
+from explorer.document.generators import SHAPES, Recipe
+from explorer.document.points import MAX_CLASSES
+from explorer.ui import theme
+from explorer.ui.drawing.symbols import sprite
+from explorer.ui.form import Form
+from explorer.ui.session import Session
+from explorer.ui.widgets import Line, Menu, column, control, label, row, set_tip
+
+
+class Split(Settings):
+    test_percent: int = declare(
+        0,
+        Number(
+            N_("Test %"),
+            N_("The share of each class that is held out, drawn hollow, and never trained on."),
+            whole=True,
+            high=90,
+            usual=(0, 50),
+        ),
+    )
+
+
+def _presets() -> dict[Any, str]:
+    choices: dict[Any, str] = {}
+    for task, heading in (("classification", _("Classification")), ("regression", _("Regression"))):
+        choices[Menu.Heading(task)] = heading
+        choices |= {
+            name: _(entry.title)
+            for name, entry in (SHAPES | EXAMPLES).items()
+            if entry.task == task
+        }
+    return choices
+
+
+class DataPanel(QWidget):
+    class_chosen = Signal(int)
+
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self._session, self._recipe, self._presets = session, Recipe(), _presets()
+        self._named: object = None
+        self.presets = Menu(_("Data set"))
+        self.presets.setPlaceholderText(_("Your own points"))
+        self.presets.activated.connect(self._load)
+        self.credit = label(role="note", wrap=True)
+        self.recipe, self.split, self.count = Form(), Form(), Line(size=11)
+        self.recipe.edited.connect(
+            lambda recipe, gesture: session.edit(session.state.with_source(recipe), gesture)
+        )
+        self.split.edited.connect(self._hold_out)
+        self.chips = QButtonGroup(self)
+        for k in range(MAX_CLASSES):
+            chip = control(QToolButton(checkable=True, checked=k == 0), "", "class")
+            chip.setIconSize(QSize(18, 18))
+            chip.setFixedSize(24, 26)
+            self.chips.addButton(chip, k)
+        self.chips.idClicked.connect(self.class_chosen)
+        self._classes = QWidget()
+        self._classes.setLayout(
+            column(
+                label(_("Class of new points"), "heading"),
+                row(*self.chips.buttons(), spacing=0),
+                spacing=3,
+            )
+        )
+        self.setLayout(
+            column(
+                row(label(_("Data"), "heading"), self.count),
+                self.presets,
+                self.credit,
+                self.recipe,
+                self.split,
+                2,
+                self._classes,
+                spacing=4,
+            )
+        )
+
+    def _load(self) -> None:
+        name = self.presets.value
+        source = EXAMPLES[name] if name in EXAMPLES else self._recipe.replace(shape=name)
+        self._session.edit(self._session.state.with_source(source))
+
+    def _hold_out(self, split: Split, gesture: object) -> None:
+        state = self._session.state
+        self._session.edit(state.but(points=state.points.split(split.test_percent / 100)), gesture)
+
+    def refresh(self) -> None:
+        state = self._session.state
+        source, points = state.source, state.points
+        if isinstance(source, Recipe):
+            self._recipe = source
+            self.recipe.present(source)
+        chosen = (
+            source.shape
+            if isinstance(source, Recipe)
+            else next((k for k, v in EXAMPLES.items() if v is source), None)
+        )
+        self.presets.offer(self._presets, chosen)
+        self.recipe.setVisible(isinstance(source, Recipe))
+        self.credit.setText(_(source.credit) if source else "")
+        self.credit.setVisible(bool(self.credit.text()))
+        self.split.present(Split(test_percent=round(100 * points.test_share)))
+        self.count.say(counted(len(points), "points"))
+        self._classes.setVisible(state.learner.task == "classification")
+        if (named := (points.classes, theme.current())) != self._named:
+            self._named = named
+            for k, name in enumerate(points.class_names):
+                chip = self.chips.button(k)
+                chip.setIcon(QIcon(sprite(theme.current(), k, "solid", 12, 2.0)))
+                chip.setAccessibleName(name)
+                set_tip(chip, _("{name} (key {key})").format(name=name, key=(k + 1) % 10))

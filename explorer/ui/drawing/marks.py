@@ -1,0 +1,225 @@
+"""How each kind of mark is painted."""
+
+import math
+from collections.abc import Sequence
+from functools import lru_cache, singledispatch
+from weakref import WeakKeyDictionary
+
+import numpy as np
+from PySide6.QtCore import QRectF, Qt
+from PySide6.QtGui import QColor, QImage, QPainter, QPixmap
+
+from algorithms.core.arrays import Array
+from explorer.scenes import marks
+from explorer.scenes.geometry import Polygon, cut
+from explorer.scenes.marks import Mark, Tone
+from explorer.ui.drawing.lettering import draw_crowd, draw_text
+from explorer.ui.drawing.surface import Surface, blank, polygon, primitives
+from explorer.ui.drawing.symbols import draw_cloud, draw_dots
+from explorer.ui.theme import Theme, rgb
+
+PALE = 0.15
+"""The strength of a region's colour."""
+_SHADES = 64
+_stills: WeakKeyDictionary[Mark, tuple[object, QPixmap]] = WeakKeyDictionary()
+_SMOOTH = QPainter.RenderHint.Antialiasing
+
+
+def paint(items: Sequence[Mark], surface: Surface) -> None:
+    painter = surface.painter
+    for mark in items:
+        painter.setOpacity(mark.opacity)
+        painter.setRenderHint(_SMOOTH)
+        draw(mark, surface)
+    painter.setOpacity(1)
+
+
+@singledispatch
+def draw(mark: Mark, surface: Surface) -> None:
+    raise TypeError(f"no way to draw a {type(mark).__name__}")
+
+
+draw.register(marks.Dots, draw_dots)
+draw.register(marks.Cloud, draw_cloud)
+draw.register(marks.Text, draw_text)
+draw.register(marks.Crowd, draw_crowd)
+
+
+@draw.register
+def _group(group: marks.Group, surface: Surface) -> None:
+    inner = surface._replace(viewport=surface.viewport.in_units(group.units))
+    if not group.still:
+        paint(group.marks, inner)
+        return
+    if _stills.get(group, (None,))[0] != inner[1:]:
+        pixmap = blank(*surface.viewport[4:], surface.ratio)
+        with QPainter(pixmap) as painter:
+            paint(group.marks, inner._replace(painter=painter))
+        _stills[group] = inner[1:], pixmap
+    surface.painter.drawPixmap(0, 0, _stills[group][1])
+
+
+@draw.register
+def _line(line: marks.Line, surface: Surface) -> None:
+    if (chord := surface.viewport.chord(line.normal, line.offset, line.origin)) is not None:
+        surface.use_pen(line)
+        surface.painter.drawLine(surface.point(chord[0]), surface.point(chord[1]))
+
+
+def _fill(surface: Surface, corners: Polygon, origin: Array, colour: QColor) -> None:
+    """Unsmoothed, because a line is drawn over its edge."""
+    if corners:
+        surface.painter.setRenderHint(_SMOOTH, False)
+        surface.painter.setPen(Qt.PenStyle.NoPen)
+        surface.painter.setBrush(colour)
+        surface.painter.drawConvexPolygon(polygon(surface.pixels(np.array(corners) + origin)))
+
+
+@draw.register
+def _band(band: marks.Band, surface: Surface) -> None:
+    corners = cut(surface.viewport.corners(band.origin), band.normal, band.offset + 1)[0]
+    _fill(
+        surface,
+        cut(corners, -band.normal, 1 - band.offset)[0],
+        band.origin,
+        surface.theme.colour(band.tone),
+    )
+
+
+@draw.register
+def _cells(cells: marks.Cells, surface: Surface) -> None:
+    whole, normals, offsets, edges = (
+        surface.viewport.corners(cells.origin),
+        cells.normals,
+        cells.offsets,
+        [],
+    )
+    for k, tone in enumerate(cells.tones):
+        corners = whole
+        for other in range(len(offsets)):
+            if other != k:
+                corners = cut(corners, normals[k] - normals[other], offsets[k] - offsets[other])[0]
+        _fill(surface, corners, cells.origin, surface.theme.tint(tone, PALE))
+        edges += [(*a, *b) for a, b in zip(corners, corners[1:] + corners[:1], strict=True)]
+    if cells.outlined and edges:
+        ends = np.array(edges)
+        (x0, y0), (x1, y1) = whole[0], whole[2]
+        rim = np.isin(ends[:, 0], (x0, x1)) & (ends[:, 0] == ends[:, 2])
+        rim |= np.isin(ends[:, 1], (y0, y1)) & (ends[:, 1] == ends[:, 3])
+        paint([marks.Segments(ends[~rim] + np.tile(cells.origin, 2), width=1.8)], surface)
+
+
+def _crisp(pixels: Array, width: float, ratio: float) -> Array:
+    """Moved so that an upright or level line of this width covers whole device pixels."""
+    shift = round(width * ratio) % 2 / 2
+    return (np.rint(pixels * ratio - shift) + shift) / ratio
+
+
+@draw.register
+def _segments(segments: marks.Segments, surface: Surface) -> None:
+    ends = surface.pixels(segments.ends)
+    if ((ends[:, 0] == ends[:, 2]) | (ends[:, 1] == ends[:, 3])).all():
+        ends = _crisp(ends, segments.width, surface.ratio)
+    surface.use_pen(segments)
+    surface.lines(ends)
+
+
+@draw.register
+def _path(path: marks.Path, surface: Surface) -> None:
+    surface.use_pen(path)
+    surface.polyline(surface.pixels(path.xy))
+
+
+@draw.register
+def _contours(contours: marks.Contours, surface: Surface) -> None:
+    surface.use_pen(contours)
+    for line in contours.lines:
+        surface.polyline(surface.pixels(line))
+
+
+@draw.register
+def _area(area: marks.Area, surface: Surface) -> None:
+    surface.painter.setRenderHint(_SMOOTH, False)
+    surface.painter.setPen(Qt.PenStyle.NoPen)
+    surface.painter.setBrush(surface.theme.colour(area.tone))
+    surface.painter.drawPolygon(polygon(np.clip(surface.pixels(area.xy), -1e5, 1e5)))
+
+
+@draw.register
+def _boxes(boxes: marks.Boxes, surface: Surface) -> None:
+    if not len(boxes.corners):
+        return
+    painter, (width, height) = surface.painter, surface.viewport[4:]
+    sides = np.clip(surface.pixels(boxes.corners[:, [0, 3, 1, 2]]), -5, (width + 5, height + 5) * 2)
+
+    def rectangles(edge: float) -> None:
+        rows = _crisp(sides, edge, surface.ratio)
+        rows[:, 2:] -= rows[:, :2]
+        array = primitives(QRectF, rows)
+        painter.drawRects(*array.drawargs())
+
+    if boxes.fill:
+        colour = QColor(surface.theme.colour(boxes.tone))
+        colour.setAlphaF(boxes.fill)
+        painter.setRenderHint(_SMOOTH, False)
+        painter.setPen(Qt.PenStyle.NoPen)
+        painter.setBrush(colour)
+        rectangles(0)
+    if boxes.width:
+        painter.setRenderHint(_SMOOTH)
+        surface.use_pen(boxes)
+        rectangles(boxes.width)
+
+
+@draw.register
+def _arrow(arrow: marks.Arrow, surface: Surface) -> None:
+    start, end = surface.pixels(np.array([arrow.start, arrow.end]))
+    length = math.dist(start, end)
+    if length < 2:
+        return
+    along = (end - start) / length
+    head = min(4 + 2.6 * arrow.width, length / (1 + arrow.both_ends))
+    surface.use_pen(arrow)
+    surface.lines(np.hstack([start + along * head * arrow.both_ends, end - along * head])[None])
+    surface.painter.setPen(Qt.PenStyle.NoPen)
+    surface.painter.setBrush(surface.theme.colour(arrow.tone))
+    wing = 0.42 * head * np.array([along[1], -along[0]])
+    for tip, back in [(end, -along), (start, along)][: 1 + arrow.both_ends]:
+        if np.abs(tip).max() < 1e5:
+            surface.painter.drawConvexPolygon(
+                polygon(np.array([tip, tip + head * back + wing, tip + head * back - wing]))
+            )
+    if arrow.text:
+        side = float(np.clip(2 * along[0], -1, 1)), float(np.clip(-2 * along[1], -1, 1))
+        boxed = len(arrow.text) > 2
+        draw_text(
+            marks.Text(arrow.end, arrow.text, side, 3, boxed, not boxed, tone=arrow.tone), surface
+        )
+
+
+@lru_cache(64)
+def _shades(theme: Theme, tones: tuple[Tone, ...], depth: float) -> Array:
+    """For each tone, pixels from blank paper to its deepest shade."""
+    paper = np.array(rgb(theme.colour("paper")))
+    strength = np.linspace(0, PALE * depth, _SHADES)[:, None]
+    mixed = [paper + (np.array(rgb(theme.colour(tone))) - paper) * strength for tone in tones]
+    return (np.rint(mixed) @ (1 << 16, 1 << 8, 1)).astype(np.uint32) | np.uint32(255 << 24)
+
+
+@draw.register
+def _field(field: marks.Field, surface: Surface) -> None:
+    shades = _shades(surface.theme, tuple(field.tones), field.depth)
+    depth = np.clip(field.values[::-1], -1 if field.slots is None else 0, 1) * (_SHADES - 1)
+    if field.slots is None:
+        shades, start = np.append(shades[0, :0:-1], shades[1]), _SHADES - 0.5
+    else:
+        start = field.slots[::-1] * float(_SHADES)
+    data = shades.take((depth + start).astype(np.intp))
+    rows, columns = data.shape
+    image = QImage(data.data, columns, rows, 4 * columns, QImage.Format.Format_RGB32)
+    xs, ys = field.grid
+    target = QRectF(surface.point((xs[0], ys[-1])), surface.point((xs[-1], ys[0])))
+    surface.painter.setRenderHint(_SMOOTH, False)
+    surface.painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
+    surface.painter.drawImage(target, image, QRectF(0.5, 0.5, columns - 1, rows - 1))
+    surface.painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform, False)

@@ -1,0 +1,88 @@
+"""A painter together with the mapping from data units to its pixels."""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+from pyqtgraph import functions
+from pyqtgraph.Qt.internals import PrimitiveArray
+from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
+from PySide6.QtGui import QPainter, QPen, QPixmap, QPolygonF
+
+from algorithms.core.arrays import Array
+from explorer.scenes.geometry import Viewport, clip_segments
+from explorer.scenes.marks import Point, Stroke
+from explorer.ui.theme import Theme
+
+_OVERHANG = 200
+"""Geometry further off than this many pixels is clipped first: Qt is slow or wrong with it."""
+
+
+def blank(width: float, height: float, ratio: float) -> QPixmap:
+    pixmap = QPixmap(max(1, round(width * ratio)), max(1, round(height * ratio)))
+    pixmap.setDevicePixelRatio(ratio)
+    pixmap.fill(Qt.GlobalColor.transparent)
+    return pixmap
+
+
+def primitives(kind: type, rows: Array) -> Any:
+    """Rows of numbers as a C array of Qt objects. Keep it alive while its ``drawargs`` are used."""
+    array = PrimitiveArray(kind, rows.shape[1])
+    array.resize(len(rows))
+    array.ndarray()[:] = rows
+    return array
+
+
+def polygon(pixels: Array) -> QPolygonF:
+    result: QPolygonF = functions.create_qpolygonf(len(pixels))
+    functions.ndarray_from_qpolygonf(result)[:] = pixels
+    return result
+
+
+class Surface(NamedTuple):
+    """The painter's origin is the top left corner of the viewport."""
+
+    painter: QPainter
+    viewport: Viewport
+    theme: Theme
+    ratio: float
+
+    @property
+    def rect(self) -> QRectF:
+        return QRectF(0, 0, self.viewport.width, self.viewport.height)
+
+    def pixels(self, xy: Array) -> Array:
+        """Any array whose last axis alternates x and y."""
+        x0, x1, y0, y1, width, height = self.viewport
+        result = np.empty(xy.shape)
+        result[..., 0::2] = (xy[..., 0::2] - x0) * (width / (x1 - x0))
+        result[..., 1::2] = (y1 - xy[..., 1::2]) * (height / (y1 - y0))
+        return result
+
+    def point(self, xy: Point) -> QPointF:
+        x0, x1, y0, y1, width, height = self.viewport
+        return QPointF((xy[0] - x0) * width / (x1 - x0), (y1 - xy[1]) * height / (y1 - y0))
+
+    def use_pen(self, mark: Stroke) -> None:
+        pen = QPen(self.theme.colour(mark.tone), mark.width)
+        pen.setCapStyle(Qt.PenCapStyle.FlatCap if mark.dashed else Qt.PenCapStyle.SquareCap)
+        if mark.dashed:
+            pen.setDashPattern([5 / mark.width, 4 / mark.width])
+        self.painter.setPen(pen)
+        self.painter.setBrush(Qt.BrushStyle.NoBrush)
+
+    def _near(self, pixels: Array) -> bool:
+        return bool(pixels.min() > -_OVERHANG and pixels.max() < max(self.viewport[4:]) + _OVERHANG)
+
+    def lines(self, ends: Array) -> None:
+        """``ends`` is in pixels, shape (n, 4)."""
+        if len(ends) and not self._near(ends):
+            ends = clip_segments(ends, -_OVERHANG, max(self.viewport[4:]) + _OVERHANG)
+        if len(ends):
+            array = primitives(QLineF, ends)
+            self.painter.drawLines(*array.drawargs())
+
+    def polyline(self, pixels: Array) -> None:
+        if len(pixels) > 1 and self._near(pixels):
+            self.painter.drawPolyline(polygon(pixels))
+        else:
+            self.lines(np.hstack([pixels[:-1], pixels[1:]]))

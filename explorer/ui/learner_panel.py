@@ -1,0 +1,163 @@
+"""The learner: which one, what it optimises, and its parameters."""
+
+from PySide6.QtCore import QEvent, QObject, Qt, Signal
+from PySide6.QtGui import QKeyEvent, QPainter, QPaintEvent
+from PySide6.QtWidgets import (
+    QApplication,
+    QCheckBox,
+    QLineEdit,
+    QListWidget,
+    QListWidgetItem,
+    QMenu,
+    QPushButton,
+    QWidget,
+    QWidgetAction,
+)
+
+from algorithms import LEARNERS, Learner
+from algorithms.core.i18n import _
+from explorer.document.state import for_classroom
+from explorer.ui import formula, theme
+from explorer.ui.drawing.lettering import stamp
+from explorer.ui.form import Form
+from explorer.ui.session import Session
+from explorer.ui.widgets import column, control, label, set_tip
+
+_KIND = Qt.ItemDataRole.UserRole
+_FORMULA_ROW = 42
+
+
+class Catalogue(QMenu):
+    """The learners by chapter, with a search field."""
+
+    picked = Signal(str)
+
+    def __init__(self, parent: QWidget) -> None:
+        super().__init__(parent)
+        self.search = QLineEdit(placeholderText=_("Search learners"))
+        self.list = QListWidget(mouseTracking=True, focusPolicy=Qt.FocusPolicy.NoFocus)
+        self.list.setFixedSize(240, 280)
+        body, action = QWidget(), QWidgetAction(self)
+        body.setLayout(column(self.search, self.list, margins=(4, 4, 4, 4)))
+        action.setDefaultWidget(body)
+        self.addAction(action)
+        self.search.installEventFilter(self)
+        self.search.textChanged.connect(self._fill)
+        self.search.returnPressed.connect(lambda: self._pick(self.list.currentItem()))
+        self.list.itemClicked.connect(self._pick)
+        self.list.itemEntered.connect(self.list.setCurrentItem)
+        self.aboutToShow.connect(self._open)
+
+    def _open(self) -> None:
+        self.search.clear()
+        self._fill("")
+        self.search.setFocus()
+
+    def _fill(self, wanted: str) -> None:
+        self.list.clear()
+        chapter = None
+        for name, kind in sorted(LEARNERS.items(), key=lambda entry: entry[1].chapter):
+            title = _(kind.title) or kind.__name__
+            if wanted.strip().casefold() not in f"{name} {title} {_(kind.chapter[1])}".casefold():
+                continue
+            if kind.chapter != chapter:
+                chapter = kind.chapter
+                heading = QListWidgetItem(
+                    _("Chapter {number}: {title}").format(number=chapter[0], title=_(chapter[1])),
+                    self.list,
+                )
+                heading.setFlags(Qt.ItemFlag.NoItemFlags)
+                heading.setFont(theme.font(11, bold=True))
+            QListWidgetItem("  " + title, self.list).setData(_KIND, name)
+        self.list.setCurrentRow(1)
+
+    def _pick(self, item: QListWidgetItem | None) -> None:
+        if item is not None and item.data(_KIND):
+            self.close()
+            self.picked.emit(item.data(_KIND))
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if (
+            isinstance(event, QKeyEvent)
+            and event.type() == QEvent.Type.KeyPress
+            and event.key() in (Qt.Key.Key_Up, Qt.Key.Key_Down)
+        ):
+            QApplication.sendEvent(self.list, event)
+            return True
+        return False
+
+
+class Objective(QWidget):
+    def __init__(self) -> None:
+        super().__init__()
+        self.lines: list[str] = []
+        set_tip(self, _("What this learner optimises."))
+
+    def present(self, latex: str) -> None:
+        self.lines = [line for line in latex.split(r" \\ ") if line]
+        self.setFixedHeight(_FORMULA_ROW + 24 * (len(self.lines) - 1) if self.lines else 0)
+        self.update()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        ratio, top = self.devicePixelRatioF(), 0
+        with QPainter(self) as painter:
+            for line, height in zip(self.lines, (_FORMULA_ROW, 24), strict=False):
+                if picture := formula.typeset(line, self.width(), height - 2, ratio):
+                    size = picture.deviceIndependentSize()
+                    stamp(
+                        painter,
+                        picture,
+                        (self.width() - size.width()) / 2,
+                        top + (height - size.height()) / 2,
+                    )
+                top += height
+
+
+class LearnerPanel(QWidget):
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self._session = session
+        self._shown: Learner | None = None
+        self._remembered: dict[type[Learner], Learner] = {}
+        self.picker = control(QPushButton(), _("Learner"), "picker")
+        self.catalogue = Catalogue(self)
+        self.picker.setMenu(self.catalogue)
+        self.catalogue.picked.connect(self._pick)
+        self.objective, self.form = Objective(), Form()
+        self.form.edited.connect(
+            lambda learner, gesture: session.edit(session.state.but(learner=learner), gesture)
+        )
+        self.standardise = control(QCheckBox(_("Standardise the features")), _("Standardise"))
+        set_tip(
+            self.standardise,
+            _("Train on features shifted to mean 0 and scaled to standard deviation 1."),
+        )
+        self.standardise.clicked.connect(lambda on: session.edit(session.state.but(standardise=on)))
+        self.setLayout(
+            column(
+                label(_("Learner"), "heading"),
+                self.picker,
+                self.objective,
+                self.form,
+                self.standardise,
+                spacing=4,
+            )
+        )
+
+    def _pick(self, name: str) -> None:
+        """Coming back to a learner finds its parameters as they were left."""
+        kind, session = LEARNERS[name], self._session
+        if type(session.state.learner) is not kind:
+            session.edit(
+                session.state.with_learner(self._remembered.get(kind) or for_classroom(kind))
+            )
+
+    def refresh(self) -> None:
+        state = self._session.state
+        self.standardise.setChecked(state.standardise)
+        if (learner := state.learner) is not self._shown:
+            self._shown = self._remembered[type(learner)] = learner
+            self.picker.setText("  " + (_(learner.title) or type(learner).__name__))
+            self.objective.present(learner.objective)
+            self.form.present(learner)
+            self.standardise.setVisible(not learner.scale_free)

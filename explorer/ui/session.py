@@ -1,0 +1,96 @@
+"""The document at work: edits retrain it, and training advances in slices between frames."""
+
+import gc
+
+from PySide6.QtCore import QObject, QTimer, Signal
+
+from algorithms import InputError
+from explorer.document.points import Points
+from explorer.document.state import Document, State
+from explorer.document.training import Training
+
+_FIRST_SLICE = 0.025
+"""Seconds of training before an edit is first painted, so that small runs never flicker."""
+_SLICE = 0.01
+_FREEZE_EVERY = 10_000
+
+
+class Session(QObject):
+    edited = Signal()
+    advanced = Signal()
+    failed = Signal(Exception)
+    """Training raised something other than a complaint about its input."""
+
+    def __init__(self, state: State, parent: QObject) -> None:
+        super().__init__(parent)
+        self.document = Document(state)
+        self.training = Training(state)
+        self._frozen = 0
+        self._timer = QTimer(self, interval=0)
+        self._timer.timeout.connect(self.train)
+        self._timer.start()
+
+    @property
+    def state(self) -> State:
+        return self.document.state
+
+    def edit(self, state: State, gesture: object = None) -> None:
+        """Throughout one ``gesture`` the position is kept even if a run is briefly too short."""
+        continuing = gesture is not None and gesture is self.document.gesture
+        self.document.apply(state, gesture)
+        self._retrain(continuing)
+
+    def edit_points(self, points: Points, gesture: object = None) -> None:
+        self.edit(self.state.with_points(points), gesture)
+
+    def undo(self) -> None:
+        self.document.undo()
+        self._retrain()
+
+    def redo(self) -> None:
+        self.document.redo()
+        self._retrain()
+
+    def _retrain(self, continuing: bool = False) -> None:
+        old = self.training
+        ended = old.timeline.at_end and bool(old.timeline.steps) and not continuing
+        restart = ended or type(old.learner) is not type(self.state.learner)
+        self.training = Training(self.state, None if restart else old.timeline.wanted)
+        self._thaw()
+        self.train(_FIRST_SLICE)
+        self.edited.emit()
+
+    def train(self, seconds: float = _SLICE) -> None:
+        training = self.training
+        if not training.timeline.done:
+            training.advance(seconds)
+            if training.failure and not isinstance(training.failure, InputError):
+                self.failed.emit(training.failure)
+        if len(training.timeline.steps) > self._frozen + _FREEZE_EVERY:
+            # The collector would otherwise walk the whole history again and again.
+            gc.freeze()
+            self._frozen = len(training.timeline.steps)
+        if training.timeline.done:
+            self._timer.stop()
+        else:
+            self._timer.start()
+        self.advanced.emit()
+
+    def train_to(self, index: int | None) -> None:
+        """Without handing back control: until that step exists, or with ``None`` to the end."""
+        timeline = self.training.timeline
+        while not timeline.done and (index is None or timeline.last < index):
+            self.train()
+
+    def stop(self) -> None:
+        self.training.timeline.driver.stop()
+        self.train()
+
+    def close(self) -> None:
+        self._timer.stop()
+        self._thaw()
+
+    def _thaw(self) -> None:
+        if self._frozen:
+            gc.unfreeze()
+            self._frozen = 0

@@ -1,0 +1,147 @@
+"""The middle of the window: the tools, the plane, and what is written around it."""
+
+from collections.abc import Callable, Generator, Mapping
+from time import perf_counter
+
+from PySide6.QtCore import Qt, QTimer
+from PySide6.QtGui import QAction
+from PySide6.QtWidgets import QFrame, QPushButton, QWidget
+
+from algorithms import InputError
+from algorithms.core.errors import TooManyPoints
+from algorithms.core.i18n import N_, _
+from algorithms.core.wording import number
+from explorer.document.training import CHUNK
+from explorer.scenes.frame import Frame
+from explorer.ui.plane import PlaneCanvas
+from explorer.ui.session import Session
+from explorer.ui.tools import TOOLS
+from explorer.ui.widgets import Line, Sheet, button, column, control, label, row
+
+_REST = 120
+"""Milliseconds that a step must stay on show before a large data set is scored on it."""
+
+
+class Notice(QFrame):
+    """A sentence over the plane, with a button for the remedy if there is one."""
+
+    def __init__(self, plane: QWidget) -> None:
+        super().__init__(plane, objectName="notice")
+        self.text, self.button = label(wrap=True), control(QPushButton(), "")
+        self._remedy: Callable[[], object] = self.hide
+        self.button.clicked.connect(lambda: self._remedy())
+        self.setLayout(row(self.text, self.button, spacing=12, margins=(14, 8, 14, 8)))
+        self.hide()
+
+    def say(self, text: str, remedy: tuple[str, Callable[[], object]] | None = None) -> None:
+        self.setVisible(bool(text))
+        if text and (plane := self.parentWidget()):
+            self.text.setText(text)
+            self.button.setVisible(remedy is not None)
+            self.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents, remedy is None)
+            if remedy:
+                self.button.setText(remedy[0])
+                self._remedy = remedy[1]
+            wanted = self.text.fontMetrics().horizontalAdvance(text) + 36
+            width = min(
+                wanted + (self.button.sizeHint().width() + 12 if remedy else 0), plane.width() - 110
+            )
+            self.setGeometry(
+                (plane.width() - width) // 2 + 16, 14, width, self.heightForWidth(width)
+            )
+
+
+class Stage(Sheet):
+    def __init__(
+        self, session: Session, plane: PlaneCanvas, actions: Mapping[str, QAction]
+    ) -> None:
+        super().__init__()
+        self._session, self.plane = session, plane
+        self.notice = Notice(plane)
+        self.hint, self.readout, self.score = Line(), Line(), Line(Qt.AlignmentFlag.AlignRight)
+        self._alert = ""
+        self._scored: Frame | None = None
+        self._scoring: Generator[None, None, None] | None = None
+        self._timer = QTimer(self, singleShot=True)
+        self._timer.timeout.connect(self._score_on)
+        tools = [button(actions[name], named=True) for name in TOOLS]
+        others = [button(actions[name]) for name in ("undo", "redo", "clear", "fit")]
+        self.setLayout(
+            column(
+                row(*tools, None, *others, spacing=2, margins=(8, 6, 8, 2)),
+                row(self.hint, margins=(14, 0, 8, 0)),
+                plane,
+                row(self.readout, self.score, margins=(12, 0, 12, 2)),
+                spacing=0,
+            )
+        )
+        session.edited.connect(self._forget_alert)
+
+    def alert(self, text: str) -> None:
+        """Shown until it is dismissed or the next edit."""
+        self._alert = text
+        self.notice.say(text, (_("Dismiss"), self._dismiss))
+
+    def _forget_alert(self) -> None:
+        if self._session.training.failure is None or isinstance(
+            self._session.training.failure, InputError
+        ):
+            self._alert = ""
+
+    def _dismiss(self) -> None:
+        self._alert = ""
+        self.notice.hide()
+
+    def refresh(self, frame: Frame | None) -> None:
+        tool, regression = self.plane.tool, self._session.training.regression
+        self.hint.say(_(regression and tool.plain_hint or tool.hint))
+        self.readout.say(self.plane.readout(frame, "  →  "))
+        self._advise(frame)
+        if frame is not self._scored:
+            self._scored, self._scoring = frame, frame and self._score(frame)
+            self._timer.stop()
+            if frame and len(frame.training.points) <= CHUNK:
+                self._score_on(patience=1.0)
+            else:
+                self.score.say("")
+                self._timer.start(_REST)
+
+    def _advise(self, frame: Frame | None) -> None:
+        session = self._session
+        failure, state = session.training.failure, session.state
+        if self._alert:
+            self.alert(self._alert)
+        elif isinstance(failure, TooManyPoints):
+            self.notice.say(
+                str(failure),
+                (_("Train on a sample"), lambda: session.edit(state.but(sampled=True))),
+            )
+        elif isinstance(failure, InputError):
+            self.notice.say(str(failure))
+        elif frame and frame.step.phase.blames_scale and not state.standardise:
+            remedy = _("Standardise"), lambda: session.edit(state.but(standardise=True))
+            self.notice.say(_("Training stopped short because of the features' scale."), remedy)
+        elif frame and frame.step.kind == "diverged":
+            self.notice.say(frame.step.explain(frame.training.names).sentence)
+        else:
+            self.notice.say("")
+
+    def _score(self, frame: Frame) -> Generator[None, None, None]:
+        training, model, parts = frame.training, frame.step.model, []
+        if training.regression:
+            templates = N_("training MSE {error}"), N_("test MSE {error}")
+        else:
+            templates = N_("training error {error:percent}"), N_("test error {error:percent}")
+        for template, rows in zip(templates, (training.rows, training.test_rows), strict=True):
+            if len(rows) and model is not None:
+                parts.append(frame.say(template, error=(yield from training.error(model, rows))))
+        if training.sampled:
+            parts.insert(0, _("sample of {count}").format(count=number(len(training.rows))))
+        self.score.say("  ·  ".join(parts))
+
+    def _score_on(self, patience: float = 0.008) -> None:
+        deadline = perf_counter() + patience
+        for _chunk in self._scoring or ():
+            if perf_counter() > deadline:
+                self._timer.start(0)
+                return

@@ -1,0 +1,127 @@
+"""Colours, type and icons, in light and dark."""
+
+from functools import cache
+from string import Template
+from typing import NamedTuple
+
+from PySide6.QtCore import QByteArray, Qt
+from PySide6.QtGui import (
+    QColor,
+    QFont,
+    QFontDatabase,
+    QGuiApplication,
+    QIcon,
+    QPainter,
+    QPixmap,
+)
+from PySide6.QtSvg import QSvgRenderer
+
+from explorer.resources import ASSETS
+from explorer.scenes.marks import Tone
+
+
+class Theme(NamedTuple):
+    paper: str
+    panel: str
+    line: str
+    hover: str
+    chosen: str
+    control: str
+    ink: str
+    soft: str
+    faint: str
+    accent: str
+    second: str
+    classes: tuple[str, ...]
+    """Drawn from Okabe and Ito's and Paul Tol's palettes for colour-blind readers."""
+
+    def colour(self, tone: Tone) -> QColor:
+        return _colour(self.classes[tone] if not isinstance(tone, str) else getattr(self, tone))
+
+    def tint(self, tone: Tone, strength: float) -> QColor:
+        """An opaque mix of the tone with the paper."""
+        mixed = (
+            p + (c - p) * strength
+            for p, c in zip(rgb(self.colour("paper")), rgb(self.colour(tone)), strict=True)
+        )
+        return QColor(*map(round, mixed))
+
+    def style_sheet(self) -> str:
+        template = Template((ASSETS / "style.qss").read_text(encoding="utf-8"))
+        return template.safe_substitute(
+            self._asdict(), icons=(ASSETS / "icons").as_posix(), family=_family()
+        )
+
+
+# fmt: off
+LIGHT = Theme(
+    paper="#ffffff", panel="#f6f7f9", line="#dfe2e8", hover="#eaedf2", chosen="#dde7f5",
+    control="#3b74c4", ink="#1f2633", soft="#667085", faint="#b9bfcb", accent="#d01c74",
+    second="#6a4fc7",
+    classes=("#0f72b8", "#e08a00", "#009e73", "#cc79a7", "#56b4e9",
+             "#d55e00", "#332288", "#999933", "#882255", "#44aa99"),
+)
+DARK = Theme(
+    paper="#161a21", panel="#1d222b", line="#313845", hover="#2a313d", chosen="#2b3d59",
+    control="#5b93e0", ink="#e6e9ef", soft="#98a2b3", faint="#545d6e", accent="#ff5fa8",
+    second="#ad9bff",
+    classes=("#4aa3e8", "#f0a52b", "#2fc495", "#e79cc6", "#9adcff",
+             "#f4783b", "#8f86e8", "#cfcf5a", "#c9588f", "#6fd3c3"),
+)
+# fmt: on
+
+_colour = cache(QColor)
+_current = LIGHT
+
+
+def rgb(colour: QColor) -> tuple[int, int, int]:
+    return colour.red(), colour.green(), colour.blue()
+
+
+def current() -> Theme:
+    return _current
+
+
+def choose(theme: Theme | None) -> None:
+    """``None`` follows the system."""
+    global _current
+    dark = QGuiApplication.styleHints().colorScheme() == Qt.ColorScheme.Dark
+    _current = theme or (DARK if dark else LIGHT)
+
+
+@cache
+def _family() -> str:
+    ids = [
+        QFontDatabase.addApplicationFont(str(path))
+        for path in sorted((ASSETS / "fonts").glob("*.otf"))
+    ]
+    return QFontDatabase.applicationFontFamilies(ids[0])[0]
+
+
+@cache
+def font(pixels: int = 13, bold: bool = False) -> QFont:
+    result = QFont(_family())
+    result.setPixelSize(pixels)
+    result.setWeight(QFont.Weight.DemiBold if bold else QFont.Weight.Normal)
+    result.setHintingPreference(QFont.HintingPreference.PreferVerticalHinting)
+    result.setStyleStrategy(QFont.StyleStrategy.NoSubpixelAntialias)
+    return result
+
+
+def icon(name: str, tone: Tone = "ink") -> QIcon:
+    return _icon(name, current().colour(tone).name())
+
+
+@cache
+def _icon(name: str, colour: str) -> QIcon:
+    source = (
+        (ASSETS / "icons" / f"{name}.svg").read_bytes().replace(b"currentColor", colour.encode())
+    )
+    renderer, result = QSvgRenderer(QByteArray(source)), QIcon()
+    for size in (18, 36, 72):
+        pixmap = QPixmap(size, size)
+        pixmap.fill(Qt.GlobalColor.transparent)
+        with QPainter(pixmap) as painter:
+            renderer.render(painter)
+        result.addPixmap(pixmap)
+    return result

@@ -1,0 +1,169 @@
+"""Small builders that the panels share."""
+
+import html
+from collections.abc import Mapping
+from typing import Any, TypeVar
+
+from PySide6.QtCore import QSignalBlocker, QSize, Qt
+from PySide6.QtGui import QAction, QPainter, QPaintEvent, QStandardItemModel, QWheelEvent
+from PySide6.QtWidgets import (
+    QBoxLayout,
+    QComboBox,
+    QFrame,
+    QLabel,
+    QLayout,
+    QSizePolicy,
+    QToolButton,
+    QWidget,
+)
+
+from explorer.ui import theme
+
+W = TypeVar("W", bound=QWidget)
+
+
+def label(text: str = "", role: str = "", wrap: bool = False) -> QLabel:
+    """Always plain text, so that a user's names are never read as markup."""
+    widget = QLabel(text, textFormat=Qt.TextFormat.PlainText, wordWrap=wrap)
+    widget.setProperty("role", role)
+    return widget
+
+
+def set_tip(widget: QWidget, text: str) -> None:
+    widget.setToolTip("<qt>" + html.escape(text).replace("\n", "<br>") + "</qt>")
+
+
+def control(widget: W, name: str, role: str = "") -> W:
+    """A click leaves the keyboard with the plane, so that Space and the arrows keep stepping."""
+    widget.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+    widget.setAccessibleName(name)
+    widget.setProperty("role", role)
+    return widget
+
+
+def button(action: QAction, named: bool = False, role: str = "") -> QToolButton:
+    widget = control(QToolButton(), action.iconText(), role)
+    widget.setDefaultAction(action)
+    widget.setIconSize(QSize(18, 18))
+    if named:
+        widget.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
+    return widget
+
+
+def flag(widget: QWidget, name: str, value: bool) -> None:
+    """Set a property that the style sheet selects on."""
+    if bool(widget.property(name)) != value:
+        widget.setProperty(name, value)
+        widget.style().polish(widget)
+
+
+def rule() -> QFrame:
+    line = QFrame(objectName="rule")
+    line.setFixedHeight(1)
+    return line
+
+
+Item = QWidget | QLayout | int | None
+
+
+def _box(
+    direction: QBoxLayout.Direction,
+    items: tuple[Item, ...],
+    spacing: int,
+    margins: tuple[int, int, int, int],
+) -> QBoxLayout:
+    layout = QBoxLayout(direction)
+    layout.setSpacing(spacing)
+    layout.setContentsMargins(*margins)
+    for item in items:
+        if isinstance(item, QWidget):
+            layout.addWidget(item)
+        elif isinstance(item, QLayout):
+            layout.addLayout(item)
+        elif item is None:
+            layout.addStretch()
+        else:
+            layout.addSpacing(item)
+    return layout
+
+
+def row(
+    *items: Item, spacing: int = 6, margins: tuple[int, int, int, int] = (0, 0, 0, 0)
+) -> QBoxLayout:
+    """A number is a gap of that many pixels, and ``None`` one that stretches."""
+    return _box(QBoxLayout.Direction.LeftToRight, items, spacing, margins)
+
+
+def column(
+    *items: Item, spacing: int = 6, margins: tuple[int, int, int, int] = (0, 0, 0, 0)
+) -> QBoxLayout:
+    return _box(QBoxLayout.Direction.TopToBottom, items, spacing, margins)
+
+
+class Sheet(QWidget):
+    """A panel with the plane's background."""
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            painter.fillRect(event.rect(), theme.current().colour("paper"))
+
+
+class Line(QWidget):
+    """One line of changing plain text. Unlike a label, it never makes the window lay out again."""
+
+    def __init__(
+        self, align: Qt.AlignmentFlag = Qt.AlignmentFlag.AlignLeft, size: int = 12
+    ) -> None:
+        super().__init__()
+        self.text, self._align = "", align | Qt.AlignmentFlag.AlignVCenter
+        self._font = theme.font(size)
+        self.setFixedHeight(size + 8)
+        self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
+
+    def say(self, text: str) -> None:
+        if text != self.text:
+            self.text = text
+            self.setAccessibleName(text)
+            self.update()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            painter.setPen(theme.current().colour("soft"))
+            painter.setFont(self._font)
+            text = painter.fontMetrics().elidedText(
+                self.text, Qt.TextElideMode.ElideRight, self.width()
+            )
+            painter.drawText(self.rect(), self._align, text)
+
+
+class Menu(QComboBox):
+    """A drop-down list of values. A ``Heading`` among them is shown but cannot be chosen."""
+
+    class Heading(str):
+        pass
+
+    def __init__(self, name: str) -> None:
+        super().__init__()
+        control(self, name)
+        self.setMaxVisibleItems(24)
+        self._choices: dict[Any, str] = {}
+
+    def offer(self, choices: Mapping[Any, str], chosen: Any) -> None:
+        with QSignalBlocker(self):
+            if list(choices.items()) != list(self._choices.items()):
+                self._choices = dict(choices)
+                self.clear()
+                self.addItems(list(choices.values()))
+                model = self.model()
+                for index, value in enumerate(choices):
+                    if isinstance(value, Menu.Heading) and isinstance(model, QStandardItemModel):
+                        model.item(index).setEnabled(False)
+                        model.item(index).setFont(theme.font(11, bold=True))
+            self.setCurrentIndex(list(choices).index(chosen) if chosen in choices else -1)
+
+    @property
+    def value(self) -> Any:
+        return list(self._choices)[self.currentIndex()]
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        event.ignore()  # scrolling a panel must not change what is under the pointer

@@ -1,0 +1,80 @@
+"""The bars that need a fresh process: launch time and memory."""
+
+import statistics
+import subprocess
+import sys
+from time import perf_counter
+
+from tests.benchmarks.common import Result
+
+_BARE = """
+import PySide6.QtWidgets, pyqtgraph
+app = pyqtgraph.mkQApp()
+window = pyqtgraph.PlotWidget()
+window.resize(1400, 900)
+window.show()
+while not window.windowHandle().isExposed():
+    app.processEvents()
+window.repaint()
+print(flush=True)
+"""
+_OURS = """
+import explorer
+window = explorer.show(block=False)
+print(flush=True)
+"""
+_MEMORY = """
+import numpy as np, explorer
+from algorithms import *
+def megabytes():
+    return int(open("/proc/self/statm").read().split()[1]) * 4096 / 1e6
+window = explorer.show(block=False)
+window.finish()
+launched = megabytes()
+random = np.random.default_rng({seed})
+X = random.normal(size=(10_000, 2))
+window = explorer.show({learner}, X, X[:, 0] + random.normal(size=len(X)) > 0, block=False)
+window.seek(100_000)
+assert len(window.steps) > 100_000
+print(launched, megabytes() - launched)
+"""
+
+
+def _time_to_paint(code):
+    start = perf_counter()
+    with subprocess.Popen([sys.executable, "-c", code], stdout=subprocess.PIPE) as process:
+        process.stdout.readline()
+        return perf_counter() - start
+
+
+def launch(seed):
+    pairs = [(_time_to_paint(_OURS), _time_to_paint(_BARE)) for _ in range(7)]
+    ours, bare = map(statistics.median, zip(*pairs, strict=True))
+    measured = f"{ours / bare:.2f} of the time ({ours:.2f} s against {bare:.2f})"
+    yield Result(
+        "Launch to first frame",
+        "against a bare pyqtgraph window",
+        measured,
+        "1.5",
+        ours <= 1.5 * bare,
+    )
+
+
+def memory(seed):
+    if sys.platform != "linux":
+        return
+    for name, learner in (
+        ("perceptron", "Perceptron()"),
+        ("SGD", "LogisticRegression(solver='sgd', max_iter=20)"),
+        ("SMO", "SVM(C=1000)"),
+    ):
+        code = _MEMORY.format(seed=seed, learner=learner)
+        launched, added = map(float, subprocess.check_output([sys.executable, "-c", code]).split())
+        yield Result(
+            "Memory",
+            f"100,000 {name} steps, 10,000 points",
+            f"+{added:.0f} MB",
+            "300 MB",
+            added <= 300,
+        )
+    yield Result("Memory", "at launch", f"{launched:.0f} MB", "250 MB", launched <= 250)
