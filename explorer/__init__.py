@@ -21,12 +21,18 @@ def show(
     """Open the window on a learner and its data, and return once it is closed unless ``block`` is
     false. ``X`` has two features, or one for regression; without it a small data set is shown.
     """
-    from explorer.document.state import State
-    from explorer.system import require_display
+    from algorithms.core.history import collector_paused
 
-    state = State.opening(learner, X, y)
-    require_display()
+    with collector_paused():
+        from explorer.document.state import State
+        from explorer.system import require_display
 
-    from explorer.ui.application import launch
+        state = State.opening(learner, X, y)
+        require_display()
 
-    return launch(state, block)
+        from explorer.ui import application
+
+        window = application.launch(state)
+    if block:
+        application.wait_until_closed(window)
+    return window

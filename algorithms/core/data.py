@@ -18,9 +18,10 @@ MAX_CLASSES = 100
 def numbers(values: ArrayLike | None, name: str, largest: float = LARGEST) -> Array:
     """A column-major float copy of ``values``, all of them finite and within ``largest``."""
     try:
-        if np.iscomplexobj(values):
+        given = np.asarray(values)
+        if given.dtype.kind == "c":
             raise TypeError(_("complex numbers are not supported"))
-        array = np.array(values, dtype=float, order="F", ndmin=1)
+        array = np.array(given, dtype=float, order="F", ndmin=1)
     except (TypeError, ValueError, OverflowError) as cause:
         message = _("{name} must hold only numbers, in rows of equal length ({cause}).")
         raise InputError(message.format(name=name, cause=cause)) from None
@@ -76,7 +77,7 @@ def labels(y: ArrayLike | None, length: int) -> Array:
 def encode(y: Array, counted: Array | slice = slice(None)) -> tuple[Array, Array]:
     """The sorted labels of the ``counted`` rows, and every row's position among them."""
     try:
-        classes = np.unique(y[counted])
+        classes, _counts = np.unique(y[counted], return_counts=True)  # sorts: beats hashing
         codes = np.minimum(np.searchsorted(classes, y), len(classes) - 1)
     except TypeError:
         raise InputError(_("y mixes kinds of label, such as text and numbers.")) from None

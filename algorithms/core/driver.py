@@ -4,12 +4,16 @@ import math
 from collections.abc import Callable
 from time import perf_counter
 
+from algorithms.core.history import collector_paused
 from algorithms.core.i18n import N_
 from algorithms.core.step import TERMINAL, Facts, Phase, Run, Step
 
 MAX_STEPS = 1_000_000
 MAX_BYTES = 500_000_000
 """The history budget. It holds whether or not anyone records, so observing changes nothing."""
+
+_BURST = 0.02
+"""Seconds of training between the garbage collector's turns."""
 
 Observer = Callable[[Step], object]
 
@@ -18,6 +22,7 @@ _FULL = Phase(
     0,
     N_("Stop"),
     N_("Stopped after {steps:steps} because the history is full; this is the model so far."),
+    interrupts=True,
 )
 _STOPPED = _FULL.but(sentence=N_("You stopped the run after {steps:steps}."))
 
@@ -33,7 +38,15 @@ class Driver:
         self.done = False
 
     def advance(self, seconds: float = math.inf) -> None:
+        """Run for about this long, or to the end."""
         deadline = perf_counter() + seconds
+        while not self.done:
+            with collector_paused():
+                self._burst(min(deadline, perf_counter() + _BURST))
+            if perf_counter() > deadline:
+                return
+
+    def _burst(self, deadline: float) -> None:
         for step in self._run:
             if step is not None:
                 self._emit(step)

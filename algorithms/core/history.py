@@ -1,11 +1,26 @@
 """Tools for keeping a long run's history small and its steps cheap."""
 
+import gc
 from array import array
 from bisect import bisect_right
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 import numpy as np
 
 from algorithms.core.arrays import Array, read_only
+
+
+@contextmanager
+def collector_paused() -> Iterator[None]:
+    """For making many lasting objects, which the collector would spend as long again walking."""
+    collecting = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if collecting:
+            gc.enable()
 
 
 def due(count: int) -> bool:

@@ -34,6 +34,8 @@ class Phase:
     """A step that completes a unit of work has that unit's level; 0 is the coarsest."""
     blames_scale: bool = False
     """The run stopped short, and standardising the features would help."""
+    interrupts: bool = False
+    """The run was ended from outside, so the step has only the model of the one before it."""
 
     def but(self, **changes: Any) -> "Phase":
         return replace(self, **changes)

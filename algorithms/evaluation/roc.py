@@ -46,25 +46,29 @@ def _lowering(line: int, sentence: str) -> Phase:
 _UP = _lowering(
     2,
     N_(
-        "At {threshold} the threshold takes in {new_tp} more of the positive class, so the curve goes up."
+        "At {threshold} the threshold takes in {new_tp} more of the positive class, so the curve"
+        " goes up."
     ),
 )
 _RIGHT = _lowering(
     3,
     N_(
-        "At {threshold} the threshold takes in {new_fp} more of the negative class, so the curve goes right."
+        "At {threshold} the threshold takes in {new_fp} more of the negative class, so the curve"
+        " goes right."
     ),
 )
 _TIED = _lowering(
     4,
     N_(
-        "{new_tp} positive and {new_fp} negative are tied at {threshold}, so the curve takes one diagonal step."
+        "{new_tp} positive and {new_fp} negative are tied at {threshold}, so the curve takes one"
+        " diagonal step."
     ),
 )
 _MANY = _lowering(
     1,
     N_(
-        "Down to {threshold} the threshold takes in {new_tp} more positive and {new_fp} more negative."
+        "Down to {threshold} the threshold takes in {new_tp} more positive and {new_fp} more"
+        " negative."
     ),
 )
 _DONE = Phase(
@@ -72,7 +76,8 @@ _DONE = Phase(
     5,
     N_("Finish"),
     N_(
-        "The area is {auc}: the chance that a random positive point outscores a random negative one."
+        "The area is {auc}: the chance that a random positive point outscores a random negative"
+        " one."
     ),
     r"\operatorname{AUC} = \frac{1}{2} \sum_i (x_{i+1} - x_i)(y_i + y_{i+1})",
     N_("AUC = {pairs} pairs in order / ({positives} × {negatives}) = {auc}"),

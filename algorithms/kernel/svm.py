@@ -182,7 +182,7 @@ class SVM(Learner):
             yield Step(phases.CHOOSE, Pair(state, state, *pair))
             curvature, best, room = move = smo.move(i, j)
             if self.C == math.inf and (
-                curvature <= 0 and room == math.inf or smo.linear * largest > _RUNAWAY
+                (curvature <= 0 and room == math.inf) or smo.linear * largest > _RUNAWAY
             ):
                 yield self._standing(phases.UNBOUNDED, state)
                 return

@@ -114,7 +114,7 @@ class LogisticRegression(Descending):
     C: float = declare(
         1.0,
         Number(
-            N_("Fit against penalty"),
+            N_("Cost of error"),
             N_("A larger C fits the points more closely; a smaller one keeps w small."),
             "C",
             positive=True,

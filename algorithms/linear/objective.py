@@ -25,7 +25,8 @@ class LinearObjective(Objective):
         self, data: Data, penalty: float = 0.0, units: tuple[Array, Array] | None = None
     ) -> None:
         self.data, self.penalty, self.size = data, penalty, data.features + 1
-        self.origin, self.unit = units or (np.zeros(data.features), np.ones(data.features))
+        self.origin: Array = units[0] if units else np.zeros(data.features)
+        self.unit: Array = units[1] if units else np.ones(data.features)
         rows = data.active if data.weighted else slice(None)
         self.design = np.ones((len(data.active), self.size), order="F")
         np.subtract(data.X[rows], self.origin, out=self.design[:, :-1])

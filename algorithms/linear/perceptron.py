@@ -125,7 +125,7 @@ class _Problem:
 
     def cost(self, u: Array) -> float:
         """What the pocket keeps least of: the weight of the wrong points."""
-        return self.weights @ self.wrong(u) if self.data.weighted else self.errors(u)
+        return float(self.weights @ self.wrong(u)) if self.data.weighted else self.errors(u)
 
     def summary(self, u: Array, **values: Any) -> Facts:
         w = self.real(u)
@@ -296,7 +296,7 @@ class Perceptron(Learner):
     def _passes(
         self, problem: _Problem, random: "np.random.Generator"
     ) -> Iterator[tuple[Array, Array, Array]]:
-        """Each pass's visiting order, with ``problem.signed`` and ``problem.zero`` in that order."""
+        """Each pass's visiting order, with ``signed`` and ``zero`` in that order."""
         order, zero = np.arange(len(problem.rows)), problem.zero
         signed = np.ascontiguousarray(problem.signed)
         for _ in range(self.max_iter):

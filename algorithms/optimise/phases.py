@@ -17,7 +17,7 @@ _DESCEND = Phase(
     N_("Step downhill"),
     N_("Step {step} moves against the gradient, and the loss goes from {loss_before} to {loss}."),
     r"\theta \leftarrow \theta - \eta\, \nabla J(\theta)",
-    "θ = {before} − {rate} × {gradient}\n   = {weights}",
+    "∇J = {gradient}\nθ = {before} − {rate} × ∇J\n   = {weights}",
 )
 UPDATES = {
     "gd": _DESCEND,
@@ -44,7 +44,8 @@ UPDATES = {
         ),
         formula=r"\mathbf{v} \leftarrow \beta\,\mathbf{v} - \eta\, \nabla J(\theta), \quad"
         r" \theta \leftarrow \theta + \mathbf{v}",
-        working="v = {beta} × {velocity} − {rate} × {gradient}\nθ = {before} + v = {weights}",
+        working="∇J = {gradient}\nv = {beta} × {velocity} − {rate} × ∇J\n"
+        "θ = {before} + v = {weights}",
     ),
     "newton": _DESCEND.but(
         action=N_("Take a Newton step"),
@@ -53,7 +54,7 @@ UPDATES = {
             " {loss_before} to {loss}."
         ),
         formula=r"\theta \leftarrow \theta - \eta\, H^{-1}\, \nabla J(\theta)",
-        working="θ = {before} − {rate} × {direction}\n   = {weights}",
+        working="H⁻¹∇J = {direction}\nθ = {before} − {rate} × H⁻¹∇J\n   = {weights}",
     ),
 }
 

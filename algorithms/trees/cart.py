@@ -204,7 +204,8 @@ class _Grower:
     def _cut(
         self, frontier: Frontier, cuts: list[Cuts], first: int, size: int
     ) -> tuple[Array, Array]:
-        nodes, ids, table = self.nodes, frontier.nodes, np.array(cuts)
+        nodes, ids = self.nodes, frontier.nodes
+        table: Array = np.array(cuts)
         scores, slack = table[self.priority, 0], TIE * frontier.impurity
         features = self.priority[(scores <= scores.min(axis=0) + slack).argmax(axis=0)]
         score, low, high, left_sizes = table[features, :, np.arange(len(ids))].T

@@ -131,7 +131,7 @@ class Frontier:
         return Cuts(cost[at] / unit, values[at], values[at + 1], at - self.starts + 1)
 
     def children(self, features: Array, left_sizes: Array) -> tuple[Array, Array, Array]:
-        """Cut each node. Returns the rows child after child, and the children's sizes and counts."""
+        """Cut each node. Returns the rows child by child, and each child's size and counts."""
         rows, chosen = self.order[0], features.repeat(self.sizes)
         for feature in range(1, len(self.order)):
             rows = np.where(chosen == feature, self.order[feature], rows)

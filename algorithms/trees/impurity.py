@@ -6,6 +6,7 @@ In that form the two sides of a cut simply add, and a nearly pure node loses no 
 
 from collections.abc import Callable, Sequence
 from functools import reduce
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -21,7 +22,7 @@ def gini(counts: Sequence[Array], total: Array) -> Array:
     if len(counts) == 1:
         return np.zeros_like(total)
     seen, pairs = counts[0], counts[0] * counts[1]
-    for previous, count in zip(counts[1:], counts[2:], strict=False):
+    for previous, count in pairwise(counts[1:]):
         seen = seen + previous
         pairs += seen * count
     pairs /= total

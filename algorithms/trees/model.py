@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from enum import IntEnum
 from functools import cached_property
+from itertools import pairwise
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -108,7 +109,7 @@ class Tree(Classifier):
     def reaching(self, node: int, X: Array, rows: Array) -> Array:
         """Those of ``rows`` that pass through ``node``."""
         path, nodes = self.lineage(node), self._nodes
-        for above, below in zip(path, path[1:], strict=False):
+        for above, below in pairwise(path):
             left = X[:, nodes.feature[above]].take(rows) <= nodes.threshold[above]
             rows = rows.compress(left if below == nodes.first_child[above] else ~left)
         return rows
@@ -157,7 +158,7 @@ class Tree(Classifier):
         """The cut nodes at each depth."""
         cuts = self.is_cut.nonzero()[0]
         edges = self.depth[cuts].searchsorted(np.arange(self.depth[-1] + 1)).tolist()
-        return [cuts[start:stop] for start, stop in zip(edges, edges[1:], strict=False)]
+        return [cuts[start:stop] for start, stop in pairwise(edges)]
 
     @cached_property
     def boxes(self) -> Array:

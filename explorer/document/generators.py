@@ -158,7 +158,7 @@ class Recipe(Settings):
         k = 1 if shape.task == "regression" else self.classes if shape.many_classes else 2
         edges = np.cumsum([self.balance] + [1 - self.balance] * (k - 1))
         label = np.searchsorted(edges / edges[-1], (np.arange(self.size) + 0.5) / self.size)
-        if self.size >= k and len(np.unique(label)) < k:  # every class gets a point
+        if self.size >= k and not np.bincount(label, minlength=k).all():  # every class gets a point
             label[np.argsort(-np.bincount(label)[label], kind="stable")[:k]] = np.arange(k)
         label = random.permutation(label)
         xy = shape.draw(label, k, self.noise, random)

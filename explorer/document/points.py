@@ -28,6 +28,8 @@ class Points:
     axes: tuple[str, ...] = ()
     classes: tuple[str, ...] = ()
     """The data's own names, where it has any."""
+    identity: object = field(default_factory=object)
+    """Edits keep it, so that a view can tell them from the loading of other data."""
 
     def __post_init__(self) -> None:
         if len(self.xy) > MAX_POINTS:
@@ -122,6 +124,9 @@ class Points:
     def without(self, rows: Array) -> Self:
         xy, label, test = (np.delete(a, rows, axis=0) for a in (self.xy, self.label, self.test))
         return replace(self, xy=xy, label=label, test=test)
+
+    def cleared(self) -> Self:
+        return type(self)(test_share=self.test_share, identity=self.identity)
 
     def split(self, share: float, seed: int = 0) -> Self:
         """Hold out ``share`` of each class. A larger share keeps the points of a smaller one."""

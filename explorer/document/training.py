@@ -28,7 +28,7 @@ def _run(state: State, standardised: bool, X: Array, y: Array) -> Run:
         raise InputError(_("Every point is a test point. Add more, or lower the test share."))
     if state.learner.task == "classification" and y.min() == y.max():
         raise InputError(_("All the training points have one class. Right-click to add another."))
-    yield from (Standardised(state.learner) if standardised else state.learner).steps(X, y)
+    yield from (Standardised(learner=state.learner) if standardised else state.learner).steps(X, y)
 
 
 class Training:

@@ -57,13 +57,15 @@ def _logistic(model: LogisticModel, frame: Frame, look: Look, viewport: Viewport
         marks.append(line)
         if (chord := viewport.chord(line.normal, line.offset, line.origin)) is not None:
             low, high = chord[np.argsort(chord[:, 1])]
-            marks.append(Text(0.07 * low + 0.93 * high, line.key, boxed=True, tone=line.tone))
+            marks.append(
+                Text(0.02 * low + 0.98 * high, line.key, boxed=True, tone=line.tone, front=True)
+            )
     rows, label = _some_rows(frame)
     xy, signs = frame.X[rows], frame.data.signs[rows]
     missed = 0.5 * (1 - np.tanh(0.5 * signs * model.plane.at(xy)))
     least = point_size(len(frame.training.points))
-    sizes = np.where(missed > 0.02, least + 2 + 2 * least * missed, 0)
-    marks.append(Dots(xy, sizes, "ring", tone="second", label=label + " |y − p|", key="residuals"))
+    sizes = least * np.sqrt(1 + 13 * missed)
+    marks.append(Dots(xy, sizes, "disc", tone="second", label=label + " |y − p|", key="residuals"))
     if before := _before(frame):
         marks.append(level_line(before, viewport, tone="soft", dashed=True, label=_("line before")))
     return [*marks, boundary, *_batch(frame, frame.X[frame.focus])]

@@ -34,7 +34,9 @@ class Frame:
     def __init__(self, training: Training, index: int) -> None:
         self.training, self.index = training, index
         self.learner, self.timeline = training.learner, training.timeline
-        self.step = self.timeline.steps[index]
+        self.told = self.timeline.steps[index]
+        self.step = self.timeline.steps[index - self.told.phase.interrupts]
+        """The step to draw: the one that is ``told``, unless that merely interrupts the run."""
         self._memo: dict[Any, Any] = {}
 
     def once(self, name: str, key: Hashable, make: Callable[[], T]) -> T:
@@ -64,6 +66,11 @@ class Frame:
         if not self.step.path and beside <= self.timeline.last and self.timeline.steps[beside].path:
             return self.once("beside", None, lambda: Frame(self.training, beside))
         return self
+
+    def captioned(self, caption: str) -> str:
+        """With the member's name in front, if a composite model is in training."""
+        member = self.step.explain(self.training.names).context if self.step.path else ""
+        return "  ·  ".join(filter(None, (member, caption)))
 
     @cached_property
     def values(self) -> Mapping[str, Any]:
@@ -114,13 +121,14 @@ class Frame:
         """The steps so far of the member that this step belongs to."""
         if not self.step.path:
             return range(len(self.timeline.steps))
-        return range(
-            self.timeline.before(self.index, 0) + 1, self.timeline.after(self.index - 1, 0) + 1
-        )
+        index = self.index - self.told.phase.interrupts
+        return range(self.timeline.before(index, 0) + 1, self.timeline.after(index - 1, 0) + 1)
 
     def scored(self, curve: str) -> list[int]:
         """Of ``member_span``, the steps on a thinned ``curve``: a fair sample of the run."""
         span = self.member_span()
         places = self.timeline.curve(curve)[0]
-        inside = places[(places > span[0]) & (places < span[-1])].tolist()
-        return sorted({span[0], *inside, span[-1]})
+        inside = places[(places > span[0]) & (places <= span[-1])].tolist()
+        return sorted(
+            {span[0], *inside} | ({span[-1]} if self.timeline.steps[span[-1]].scores else set())
+        )

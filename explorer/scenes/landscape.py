@@ -12,7 +12,7 @@ from algorithms.optimise.newton import newton
 from algorithms.optimise.objective import Objective
 from explorer.scenes.frame import Frame
 from explorer.scenes.geometry import Bounds, Viewport, fit
-from explorer.scenes.marks import Arrow, Contours, Dots, Field, Group, Mark, Path
+from explorer.scenes.marks import Arrow, Contours, Dots, Field, Group, Mark, Path, Tone
 from explorer.scenes.progress import ghost
 from explorer.scenes.view import Adjust, Chart, Cue, Look, Option, Unavailable, View
 
@@ -37,9 +37,7 @@ class Journey(NamedTuple):
     def of(cls, frame: Frame, objective: Objective) -> "Journey":
         steps = frame.timeline.steps
         stops = [
-            (k, detail["weights"], steps[k].scores["loss"])
-            for k in frame.scored("loss")
-            if "weights" in (detail := steps[k].detail)
+            (k, steps[k].detail["weights"], steps[k].scores["loss"]) for k in frame.scored("loss")
         ]
         places, path, losses = (np.array(column) for column in zip(*stops, strict=True))
         *_earlier, final = filter(None, newton(objective, np.zeros(objective.size), 1e-4, 30))
@@ -101,7 +99,8 @@ def _pushes(frame: Frame, viewport: Viewport) -> list[Mark]:
     zoom = 1 if longest >= _SHORTEST_ARROW / 2 else int(float(f"{_SHORTEST_ARROW / longest:.1g}"))
     marks: list[Mark] = []
     start = detail["before"][:2]
-    for (name, move), tone in zip(parts, ("second", "accent")[-len(parts) :], strict=True):
+    tones: tuple[Tone, ...] = ("second", "accent")
+    for (name, move), tone in zip(parts, tones[-len(parts) :], strict=True):
         label = name if zoom == 1 else frame.say("{name} (×{zoom})", name=name, zoom=zoom)
         marks.append(
             Arrow(start, start + zoom * move, tone=tone, width=2.2, label=label, key=f"push {tone}")
@@ -122,8 +121,6 @@ class Landscape(View):
 
     def charts(self, frame: Frame, look: Look) -> list[Chart]:
         frame, learner = frame.nearest_member(), frame.learner
-        if "weights" not in frame.detail and frame.index:
-            frame = Frame(frame.training, frame.index - 1)  # the run was cut short from outside
         if not isinstance(learner, Descending) or "weights" not in frame.detail:
             raise Unavailable(_("Training is starting."))
         member, here = frame.step.path, frame.detail["weights"]
@@ -132,28 +129,24 @@ class Landscape(View):
         )
         objective, anchors, once = journey.objective, journey.anchors, frame.once_a_run
         starts = learner.is_active("init")
-        title = _("Click to start from there.") * starts
+        title = ""
         axes = ("w", "b") if objective.size == 2 else ("w" + subscript(1), "w" + subscript(2))
         for option in self.options(frame):
-            caption = N_("Slice where b follows the path, from {first} to {last}.")
+            caption = N_("b follows the path, from {first} to {last}")
             if option.chosen(look) == "step":
                 caption, anchors, once = (
-                    N_("Slice at this step's b = {here}."),
+                    N_("b is held at {here}"),
                     here[None],
                     frame.once,
                 )
-            title = (
-                frame.say(caption, first=journey.path[0, -1], last=anchors[-1, -1], here=here[-1])
-                + " "
-                + title
+            title = frame.say(
+                caption, first=journey.path[0, -1], last=anchors[-1, -1], here=here[-1]
             )
 
         def draw(viewport: Viewport) -> list[Mark]:
             first = max(frame.member_span()[0], frame.index - _TAIL)
-            recent = [
-                step.detail["weights"] for step in frame.timeline.steps[first : frame.index + 1]
-            ]
-            path = np.vstack([journey.path[journey.places < first], *recent])[:, :2]
+            recent = [step.detail["weights"] for step in frame.timeline.steps[first : frame.index]]
+            path = np.vstack([journey.path[journey.places < first], *recent, here])[:, :2]
             marks: list[Mark] = [
                 once("terrain", (member, viewport), lambda: terrain(objective, anchors, viewport))
             ]
@@ -162,7 +155,12 @@ class Landscape(View):
             marks += [
                 Path(path, width=1.5, label=_("path")),
                 Dots(path[: 0 if len(path) > 60 else None], 4),
-                Dots(path[:1], 9, "hollow", label=_("start")),
+                Dots(
+                    path[:1],
+                    9,
+                    "hollow",
+                    label=_("start (click to move it)") if starts else _("start"),
+                ),
             ]
             return [
                 *marks,
@@ -188,7 +186,7 @@ class Landscape(View):
                 journey.bounds,
                 draw,
                 axes,
-                title,
+                frame.captioned(title),
                 equal=1,
                 legend_rows=2,
                 zoomable=True,

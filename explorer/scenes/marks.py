@@ -12,7 +12,7 @@ from algorithms.core.arrays import Array
 Tone = int | Literal["ink", "soft", "faint", "paper", "accent", "second"]
 """A class's number, or a role: ``accent`` is for what the step is about."""
 Point = Array | tuple[float, float]
-Style = Literal["solid", "hollow", "ring", "double", "halo", "cross", "plus"]
+Style = Literal["solid", "hollow", "ring", "double", "halo", "disc", "cross", "plus"]
 
 
 @dataclass(eq=False, repr=False)

@@ -15,8 +15,6 @@ from explorer.scenes.workings import MOST_MARKS, picture, point_size, spotlight,
 
 
 def _plane(frame: Frame, suffix: str = "") -> Hyperplane:
-    if "w" not in frame.detail:  # the run was cut short from outside
-        return frame.member.plane
     return Hyperplane(frame.detail["w" + suffix], frame.values["b" + suffix], np.zeros(2))
 
 
@@ -93,7 +91,7 @@ class Weights(View):
 
         def trail() -> tuple[Array, Array]:
             steps = frame.timeline.steps
-            places = [k for k in frame.scored("errors") if "w" in steps[k].detail]
+            places = frame.scored("errors")
             return np.array(places), np.array([steps[k].detail["w"] for k in places]).reshape(-1, 2)
 
         places, tips = frame.once_a_run("weight trail", frame.step.path, trail)
@@ -109,4 +107,4 @@ class Weights(View):
             ]
 
         bounds = fit(np.vstack([tips, origin, w, frame.detail.get("w_before", w)]), 0.15)
-        return [Chart(bounds, draw, ("w₁", "w₂"), equal=1, legend_rows=2)]
+        return [Chart(bounds, draw, ("w₁", "w₂"), frame.captioned(""), equal=1, legend_rows=2)]

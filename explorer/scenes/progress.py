@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from algorithms import Model
 from algorithms.core.arrays import Array
 from algorithms.core.i18n import N_, _
 from explorer.scenes.frame import Frame
@@ -13,14 +14,14 @@ from explorer.scenes.view import Chart, Cue, Draw, Look, Seek, View
 _TONES: tuple[Tone, ...] = ("ink", "second", "soft")
 
 
-def ghost(model: object) -> Draw:
+def ghost(model: Model) -> Draw:
     """Outlines some other model on the plane."""
     return lambda viewport: outline(model, viewport, tone="accent", width=1.5, dashed=True)
 
 
 def step_cue(frame: Frame, index: int) -> Cue:
     other = Frame(frame.training, index)
-    return Cue(frame.say(N_("step {index}"), index=index), ghost(other.member), index)
+    return Cue(frame.say(N_("step {index}"), index=index), ghost(other.member), step=index)
 
 
 def heights(scores: list[Array]) -> tuple[list[Array], bool]:
@@ -60,8 +61,10 @@ def progress_chart(frame: Frame, look: Look) -> Chart:
 
     def draw(viewport: Viewport) -> list[Mark]:
         marks: list[Mark] = [layer]
-        cued = [look.cue.value] if look.cue and isinstance(look.cue.value, int) else []
-        for index, tone in zip([frame.index, *cued], ("accent", "soft"), strict=False):
+        lit: dict[Tone, int] = {"accent": frame.index}
+        if look.cue and look.cue.step is not None:
+            lit["soft"] = look.cue.step
+        for tone, index in lit.items():
             ends = np.array([[index, viewport.y0, index, viewport.y1]])
             marks.append(Segments(ends, tone=tone, key=f"step {tone}"))
         for name, tone in zip(titles, _TONES, strict=False):

@@ -38,7 +38,8 @@ def sample(model: Model, viewport: Viewport) -> tuple[Grid, Array]:
 
 def shaded(grid: Grid, values: Array, tones: Sequence[Tone], **style: Any) -> list[Mark]:
     """Two regions that pale towards the contour between them."""
-    return [Field(grid, values, tones, key="regions"), Contours(grid, values, [0.0], **style)]
+    shade = np.clip(values, -1, 1) * 0.55 + np.clip(values, -0.09, 0.09) * 5
+    return [Field(grid, shade, tones, key="regions"), Contours(grid, values, [0.0], **style)]
 
 
 def boundary_style() -> dict[str, Any]:

@@ -198,7 +198,9 @@ def _alpha_chart(frame: Frame) -> Chart:
     order = np.argsort(-model.alpha[model.support], kind="stable")
     alpha, bound = model.alpha[model.support][order], model.bound[order]
     left = np.arange(len(alpha)) + 0.6
-    bars = np.column_stack([left, left + 0.8, np.zeros(len(alpha)), alpha])
+    bars = np.column_stack(
+        [left, left + (0.8 if len(alpha) <= 40 else 1), np.zeros(len(alpha)), alpha]
+    )
     marks: list[Mark] = [
         Boxes(bars[bound], 0.7, width=0, tone="second", label=_("bound, α = C")),
         Boxes(bars[~bound], 0.7, width=0, label=_("free, 0 < α < C")),
@@ -219,7 +221,7 @@ def _alpha_chart(frame: Frame) -> Chart:
         bounds,
         lambda _viewport: marks,
         axes,
-        _("The alphas"),
+        frame.captioned("") or _("The alphas"),
         whole_x=True,
         legend_rows=2,
         hover=hover,

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -37,7 +38,7 @@ def region(tree: Tree, node: int) -> Array:
     """One row of ``Boxes.corners``."""
     box = np.array([[-np.inf, np.inf]] * 2)
     path = tree.lineage(node)
-    for parent, child in zip(path, path[1:], strict=False):
+    for parent, child in pairwise(path):
         box[tree.feature[parent], int(child == tree.first_child[parent])] = tree.threshold[parent]
     return box.reshape(1, 4)
 
@@ -118,7 +119,7 @@ def _above(
     upright = np.column_stack([xs[i + 1], ys[j], xs[i + 1], ys[j + 1]])
     j, i = np.nonzero(inside[1:] != inside[:-1])
     level = np.column_stack([xs[i], ys[j + 1], xs[i + 1], ys[j + 1]])
-    return [*marks, Segments(np.vstack([upright, level]), **(style | {"key": ""}))]
+    return [*marks, replace(Segments(np.vstack([upright, level]), **style), key="")]
 
 
 def _swept(frame: Frame, look: Look) -> tuple[Array, int, int]:
@@ -168,7 +169,9 @@ def _picture(tree: Tree, frame: Frame, look: Look, viewport: Viewport) -> list[M
     marks = list(predictions(frame, viewport))
     if look.probe is not None:
         leaf = int(tree.apply(frame.own(look.probe))[0])
-        marks.append(Boxes(region(tree, leaf), 0.1, tone="second", width=1.5))
+        marks.append(
+            Boxes(region(tree, leaf), 0.1, tone="second", width=1.5, label=_("the probe's leaf"))
+        )
     if "node" not in frame.values:
         return marks
     node, (x0, x1, y0, y1) = frame.values["node"], viewport[:4]

@@ -1,5 +1,6 @@
 """The tree as a diagram. However large it is, the nodes that matter most keep their labels."""
 
+from operator import sub
 from typing import NamedTuple
 
 import numpy as np
@@ -14,15 +15,46 @@ from explorer.scenes.marks import Boxes, Crowd, Dots, Mark, Path, Segments, Text
 from explorer.scenes.tree import question, region
 from explorer.scenes.view import Chart, Cue, Look, View
 
-_NARROWEST = 5
+_MOST_TIDY = 600
+_NARROWEST = 9
 """A subtree narrower than this many pixels is folded into a stub until it is zoomed in on."""
+
+
+def _tidy(first_child: list[int]) -> Array:
+    """Reingold and Tilford's layout: two subtrees close up until they are 1 apart at some depth."""
+    half_gap = [0.0] * len(first_child)
+    outlines: dict[int, tuple[list[float], list[float]]] = {}
+    for node in reversed(range(len(first_child))):
+        if (child := first_child[node]) < 0:
+            outlines[node] = [0.0], [0.0]
+            continue
+        (far_left, inner_left), (inner_right, far_right) = (
+            outlines.pop(child),
+            outlines.pop(child + 1),
+        )
+        half_gap[node] = half = (max(map(sub, inner_left, inner_right)) + 1) / 2
+        outlines[node] = (
+            [0.0, *(x - half for x in far_left), *(x + half for x in inner_right[len(far_left) :])],
+            [
+                0.0,
+                *(x + half for x in far_right),
+                *(x - half for x in inner_left[len(far_right) :]),
+            ],
+        )
+    xs = [0.0] * len(first_child)
+    for node, child in enumerate(first_child):
+        if child >= 0:
+            xs[child], xs[child + 1] = xs[node] - half_gap[node], xs[node] + half_gap[node]
+    return np.array(xs)
 
 
 class Layout(NamedTuple):
     xy: Array
-    """The leaves are spread evenly over x from 0 to 1; y falls from 0 to −1 with depth."""
-    share: Array
-    """The part of the width that each node's subtree takes."""
+    """x runs from 0 to 1, and y falls from 0 to −1 with depth."""
+    leaves: Array
+    """How many lie under each node."""
+    pitch: float
+    """The least distance between two nodes of one depth."""
 
     @classmethod
     def of(cls, tree: Tree) -> "Layout":
@@ -30,15 +62,20 @@ class Layout(NamedTuple):
         levels = [(cuts, tree.first_child[cuts]) for cuts in tree.levels]
         for cuts, left in reversed(levels):
             leaves[cuts] = leaves[left] + leaves[left + 1]
-        for cuts, left in levels:
-            before[left], before[left + 1] = before[cuts], before[cuts] + leaves[left]
-        x = (before + leaves / 2) / leaves[0]
-        return cls(np.column_stack([x, -tree.depth / max(len(levels), 3)]), leaves / leaves[0])
+        if tree.size <= _MOST_TIDY:
+            x = _tidy(tree.first_child.tolist())
+        else:  # a column for each leaf, which needs no loop over the nodes
+            for cuts, left in levels:
+                before[left], before[left + 1] = before[cuts], before[cuts] + leaves[left]
+            x = before + leaves / 2
+        pitch = 1 / (float(np.ptp(x)) + 1)
+        xy = np.column_stack([(x - x.min() + 0.5) * pitch, -tree.depth / max(len(levels), 3)])
+        return cls(xy, leaves, pitch)
 
     def shown(self, tree: Tree, viewport: Viewport) -> tuple[Array, Array]:
         """The nodes to draw, and for every node whether its children are among them."""
-        roomy = self.share >= _NARROWEST * viewport.pixel[0]
-        x, half = self.xy[:, 0], self.share / 2
+        x, half = self.xy[:, 0], self.leaves * self.pitch
+        roomy = half >= _NARROWEST * viewport.pixel[0]
         opened = tree.is_cut & roomy & (x + half > viewport.x0) & (x - half < viewport.x1)
         drawn = opened[tree.parent]
         drawn[0] = True
@@ -68,8 +105,8 @@ def _marks(
 ) -> list[Mark]:
     tree, xy = frame.member, layout.xy
     nodes, opened = layout.shown(tree, viewport)
-    room = layout.share.min() / viewport.pixel[0]
-    size = int(np.clip(1.6 * room, 6, 13))
+    room = layout.pitch / viewport.pixel[0]
+    size = int(np.clip(0.85 * room, 5, 13))
     marks: list[Mark] = [
         Segments(np.hstack([xy[tree.parent[nodes[1:]]], xy[nodes[1:]]]), tone="soft", opacity=0.7)
     ]
@@ -94,10 +131,16 @@ def _marks(
 
     cuts = nodes[opened[nodes] & viewport.holds(xy[nodes])]
     most = int(viewport.width * viewport.height / 3000)
-    cuts = cuts[np.argsort(-layout.share[cuts], kind="stable")][:most].tolist()
+    cuts = cuts[np.argsort(-layout.leaves[cuts], kind="stable")][:most].tolist()
     first = [node for node in urgent if tree.is_cut[node]][:most]
     texts = [
-        Text(xy[node], question(frame, tree, node), boxed=True, tone=urgent.get(node, "ink"))
+        Text(
+            xy[node],
+            question(frame, tree, node),
+            boxed=True,
+            scale=1 if room >= 22 else 0.9,
+            tone=urgent.get(node, "ink"),
+        )
         for node in dict.fromkeys([0] * bool(tree.is_cut[0]) + first + cuts)
     ]
     if room >= 22:
@@ -143,7 +186,7 @@ class Diagram(View):
         title = frame.say(
             N_("{leaves:leaves}. Yes goes left. Scroll to zoom."), leaves=(tree.size + 1) // 2
         )
-        bounds = -0.06, 1.06, -1.1, 0.07
+        bounds = -0.03, 1.03, -1.1, 0.07
         return [
             Chart(
                 bounds,

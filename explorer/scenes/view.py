@@ -30,6 +30,8 @@ class Cue(NamedTuple):
     """Lights the same thing on the plane, in the learner's units."""
     value: Any = None
     """Lets the view that gave the cue light it too."""
+    step: int | None = None
+    """The training step that it stands for."""
 
 
 class Secondary(NamedTuple):

@@ -10,12 +10,12 @@ from PySide6.QtWidgets import QApplication
 from explorer.document.state import State
 from explorer.ui.window import Window
 
-_open: list[Window] = []
+_open: set[Window] = set()
 """Keeps windows alive for a caller who drops the reference."""
 
 
-def _watch_for_exceptions(window: Window) -> None:
-    """Qt hands an exception in an event handler to ``sys.excepthook``."""
+def _keep(window: Window) -> None:
+    """Until it closes, hold the window and have it report what its event handlers raise."""
     previous = sys.excepthook
 
     def hook(kind: type[BaseException], value: BaseException, trace: TracebackType | None) -> None:
@@ -23,31 +23,36 @@ def _watch_for_exceptions(window: Window) -> None:
             window.report(value)
         previous(kind, value, trace)
 
-    def unhook() -> None:
+    def release() -> None:
+        _open.discard(window)
         if sys.excepthook is hook:
             sys.excepthook = previous
 
+    _open.add(window)
     sys.excepthook = hook
-    window.closed.connect(unhook)
+    window.closed.connect(release)
 
 
-def launch(state: State, block: bool) -> Window:
+def launch(state: State) -> Window:
     if QApplication.instance() is None:
         QApplication(["ml-explorer"])
         QApplication.setStyle("Fusion")
     window = Window(state)
-    _open.append(window)
-    window.closed.connect(lambda: window in _open and _open.remove(window))
-    _watch_for_exceptions(window)
+    _keep(window)
     window.show()
     window.presenter.flush()
     deadline = perf_counter() + 2
-    while not window.windowHandle().isExposed() and perf_counter() < deadline:
+    while (
+        window.isVisible() and not window.windowHandle().isExposed() and perf_counter() < deadline
+    ):
         QApplication.processEvents(QEventLoop.ProcessEventsFlag.ExcludeUserInputEvents)
     window.presenter.flush()
     QTimer.singleShot(0, window, window.start_typesetting)
-    if block:
-        loop = QEventLoop()
-        window.closed.connect(loop.quit)
-        loop.exec()
     return window
+
+
+def wait_until_closed(window: Window) -> None:
+    loop = QEventLoop()
+    window.closed.connect(loop.quit)
+    if window.isVisible():
+        loop.exec()

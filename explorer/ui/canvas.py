@@ -50,7 +50,7 @@ class Axis(pg.AxisItem):
 
     def widest(self, low: float, high: float) -> int:
         """About the width of the longest number on such an axis."""
-        spacing = 10 ** np.floor(np.log10((high - low) / 4))
+        spacing = 10 ** np.floor(np.log10((high - low) / 11))
         ends = [round(end / spacing) * spacing + k * spacing for end in (low, high) for k in (0, 1)]
         return 7 * max(3, *map(len, self.tickStrings(ends, 1, spacing)))
 
@@ -86,7 +86,7 @@ class Canvas(QGraphicsView):
         self.area = QRectF(0, 0, 1, 1)
         self.view = Viewport(0, 1, 0, 1, 1, 1)
         self._zoomed: Bounds | None = None
-        self._arranged: object = None
+        self._arranged: tuple[object, ...] = ()
         self._earlier: Sequence[Mark] = ()
         self._progress = 1.0
         self._pan_from: QPointF | None = None
@@ -130,12 +130,13 @@ class Canvas(QGraphicsView):
         )
         if key == self._arranged:
             return
-        restyle = self._arranged is None or self._arranged[-1] is not key[-1]  # type: ignore[index]
+        restyle = theme.current() not in self._arranged
         self._arranged = key
         bottom, left = self.axes
         bottom.whole, left.log = chart.whole_x, chart.log_y
         has_left = bool(chart.axes and chart.axes[1])
-        gutter = 28 + left.widest(*bounds[2:]) if has_left else 8
+        # With room to spare where the user can zoom, so that the plot does not shift as they do.
+        gutter = 24 + max(left.widest(*bounds[2:]), 35 * chart.zoomable) if has_left else 8
         below = (36 if chart.axes else 2) + chart.legend_rows * legend.ROW + 2
         top = int(title) + 6
         self.area = area = QRectF(

@@ -4,7 +4,7 @@ from typing import Any
 
 from PySide6.QtCore import QSize, Signal
 from PySide6.QtGui import QIcon
-from PySide6.QtWidgets import QButtonGroup, QToolButton, QWidget
+from PySide6.QtWidgets import QButtonGroup, QWidget
 
 from algorithms.core.i18n import N_, _
 from algorithms.core.parameters import Number, Settings, declare
@@ -16,7 +16,7 @@ from explorer.ui import theme
 from explorer.ui.drawing.symbols import sprite
 from explorer.ui.form import Form
 from explorer.ui.session import Session
-from explorer.ui.widgets import Line, Menu, column, control, label, row, set_tip
+from explorer.ui.widgets import Line, Menu, chip, column, label, row, set_tip
 
 
 class Split(Settings):
@@ -62,28 +62,28 @@ class DataPanel(QWidget):
         self.split.edited.connect(self._hold_out)
         self.chips = QButtonGroup(self)
         for k in range(MAX_CLASSES):
-            chip = control(QToolButton(checkable=True, checked=k == 0), "", "class")
-            chip.setIconSize(QSize(18, 18))
-            chip.setFixedSize(24, 26)
-            self.chips.addButton(chip, k)
+            choice = chip("", "class")
+            choice.setChecked(k == 0)
+            choice.setIconSize(QSize(18, 18))
+            choice.setFixedSize(24, 26)
+            self.chips.addButton(choice, k)
         self.chips.idClicked.connect(self.class_chosen)
         self._classes = QWidget()
         self._classes.setLayout(
             column(
-                label(_("Class of new points"), "heading"),
+                label(_("Class of new points"), "note"),
                 row(*self.chips.buttons(), spacing=0),
-                spacing=3,
+                spacing=1,
             )
         )
         self.setLayout(
             column(
                 row(label(_("Data"), "heading"), self.count),
+                self._classes,
                 self.presets,
                 self.credit,
                 self.recipe,
                 self.split,
-                2,
-                self._classes,
                 spacing=4,
             )
         )
@@ -118,7 +118,7 @@ class DataPanel(QWidget):
         if (named := (points.classes, theme.current())) != self._named:
             self._named = named
             for k, name in enumerate(points.class_names):
-                chip = self.chips.button(k)
-                chip.setIcon(QIcon(sprite(theme.current(), k, "solid", 12, 2.0)))
-                chip.setAccessibleName(name)
-                set_tip(chip, _("{name} (key {key})").format(name=name, key=(k + 1) % 10))
+                choice = self.chips.button(k)
+                choice.setIcon(QIcon(sprite(theme.current(), k, "solid", 12, 2.0)))
+                choice.setAccessibleName(name)
+                set_tip(choice, _("{name} (key {key})").format(name=name, key=(k + 1) % 10))

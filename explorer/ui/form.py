@@ -6,12 +6,12 @@ from typing import Any
 
 from PySide6.QtCore import QSignalBlocker, Qt, Signal
 from PySide6.QtGui import QWheelEvent
-from PySide6.QtWidgets import QCheckBox, QLineEdit, QSlider, QToolButton, QWidget
+from PySide6.QtWidgets import QCheckBox, QLabel, QLineEdit, QSlider, QWidget
 
 from algorithms import InputError
 from algorithms.core.i18n import _
 from algorithms.core.parameters import Choice, Flag, Number, Parameter, Settings, Vector
-from explorer.ui.widgets import Menu, column, control, flag, label, row, set_tip
+from explorer.ui.widgets import Menu, chip, column, control, flag, label, row, set_tip
 
 _NOTCHES = 200
 _SHORT = 62
@@ -20,6 +20,12 @@ _SHORT = 62
 
 def _title(parameter: Parameter) -> str:
     return f"{_(parameter.label)}  {parameter.symbol}".strip()
+
+
+def _name(parameter: Parameter) -> QLabel:
+    name = label(_title(parameter))
+    name.setMinimumWidth(40)  # a long name must not push the controls out of the panel
+    return name
 
 
 def _typed(text: str) -> Any:
@@ -38,7 +44,8 @@ class Editor(QWidget):
         raise NotImplementedError
 
     def _entry(self, name: str, width: int, read: Callable[[str], Any]) -> QLineEdit:
-        entry = QLineEdit(alignment=Qt.AlignmentFlag.AlignRight, accessibleName=name)
+        entry = QLineEdit(alignment=Qt.AlignmentFlag.AlignRight)
+        entry.setAccessibleName(name)
         entry.setFixedWidth(width)
 
         def finish() -> None:
@@ -65,7 +72,7 @@ class NumberEditor(Editor):
         self._ordinary = (
             self._rounded(math.sqrt(low * high)) if ordinary in parameter.special else ordinary
         )
-        name = label(_title(parameter))
+        name = _name(parameter)
         self.entry = self._entry(
             name.text(),
             60,
@@ -83,22 +90,19 @@ class NumberEditor(Editor):
             lambda notch: self.chosen.emit(self._at(notch), self._gesture)
         )
         self.slider.sliderPressed.connect(self._begin)
-        self.switch = control(QToolButton(checkable=True), name.text(), "chip")
+        self.switch = chip(name.text(), "chip")
         self.switch.setText(_(parameter.special.get(self._special, "")))
         self.switch.clicked.connect(
             lambda on: self.chosen.emit(self._special if on else self._ordinary, None)
         )
-        switch, slider = (
-            [self.switch] * bool(parameter.special),
-            [self.slider] * bool(parameter.usual),
-        )
-        if slider and not switch and name.sizeHint().width() <= _SHORT:
+        if parameter.usual and not parameter.special and name.sizeHint().width() <= _SHORT:
             name.setFixedWidth(_SHORT)
-            self.setLayout(row(name, *slider, self.entry))
+            self.setLayout(row(name, self.slider, self.switch, self.entry))
         else:
-            self.setLayout(
-                column(row(name, None, *switch, self.entry, spacing=4), *slider, spacing=1)
-            )
+            top = row(name, None, self.switch, self.entry, spacing=4)
+            self.setLayout(column(top, self.slider, spacing=1))
+        self.switch.setHidden(not parameter.special)
+        self.slider.setHidden(not parameter.usual)
 
     def _begin(self) -> None:
         self._gesture = object()
@@ -140,7 +144,7 @@ class ChoiceEditor(Editor):
         self.menu = Menu(_title(parameter))
         self.menu.setFixedWidth(166)
         self.menu.activated.connect(lambda: self.chosen.emit(self.menu.value, None))
-        self.setLayout(row(label(_title(parameter)), None, self.menu))
+        self.setLayout(row(_name(parameter), None, self.menu))
 
     def present(self, value: Any) -> None:
         self.menu.offer(self._options, value)
@@ -168,10 +172,15 @@ class VectorEditor(Editor):
             ),
         )
         self.entry.setPlaceholderText(_("zero"))
-        self.setLayout(row(label(_title(parameter)), None, self.entry))
+        self.setLayout(row(_name(parameter), None, self.entry))
 
     def present(self, value: Any) -> None:
         self.entry.setText(", ".join(f"{item:.12g}" for item in value or ()))
+
+
+def _typed_only(parameter: Parameter) -> bool:
+    """Limits, tolerances and the like, which go below the ones worth playing with."""
+    return isinstance(parameter, Vector) or (isinstance(parameter, Number) and not parameter.usual)
 
 
 def editor_for(parameter: Parameter, value: Any) -> Editor | None:
@@ -212,7 +221,9 @@ class Form(QWidget):
             old.hide()
             old.deleteLater()
         self.editors = {}
-        for name, parameter in settings.parameters().items():
+        for name, parameter in sorted(
+            settings.parameters().items(), key=lambda item: _typed_only(item[1])
+        ):
             if parameter.shown and (editor := editor_for(parameter, getattr(settings, name))):
                 set_tip(editor, _(parameter.help) + "\n" + _("In Python: {name}").format(name=name))
                 editor.chosen.connect(

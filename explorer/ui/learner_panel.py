@@ -35,7 +35,9 @@ class Catalogue(QMenu):
     def __init__(self, parent: QWidget) -> None:
         super().__init__(parent)
         self.search = QLineEdit(placeholderText=_("Search learners"))
-        self.list = QListWidget(mouseTracking=True, focusPolicy=Qt.FocusPolicy.NoFocus)
+        self.list = QListWidget()
+        self.list.setMouseTracking(True)
+        self.list.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.list.setFixedSize(240, 280)
         body, action = QWidget(), QWidgetAction(self)
         body.setLayout(column(self.search, self.list, margins=(4, 4, 4, 4)))

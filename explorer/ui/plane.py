@@ -47,7 +47,7 @@ class PlaneCanvas(Canvas):
         self.cursor_at: Array | None = None
         self.hovered: int | None = None
         self._bounds = fit(self.points.xy)
-        self._source, self._count = session.state.source, len(self.points)
+        self._before = self.points
         self._layer: tuple[object, Group] | None = None
         self._drag: Drag | None = None
         self._button = Qt.MouseButton.NoButton
@@ -77,20 +77,15 @@ class PlaneCanvas(Canvas):
 
     def _follow(self) -> None:
         """Keep up with an edit, which may have come from anywhere."""
-        state = self._session.state
+        before, points = self._before, self.points
+        self._before = points
         if not self._editing:
             self._end_drag()
-            loaded = state.source is not None and state.source != self._source
-            if loaded or (
-                len(self.points)
-                and not self.view.holds(self.points.xy).any()
-                and self._layer
-                and self._layer[0][0] is not self.points
-            ):  # type: ignore[index]
-                self.fit()
-        if len(self.points) != self._count:
+        if points.identity is not before.identity:
+            self.pinned = None
+            self.fit()
+        if points.identity is not before.identity or len(points) != len(before):
             self.selection, self.hovered = _NOBODY, None
-        self._source, self._count = state.source or self._source, len(self.points)
 
     def fit(self) -> None:
         self._bounds = fit(self.points.xy)
@@ -123,7 +118,7 @@ class PlaneCanvas(Canvas):
 
     def clear(self) -> None:
         if len(self.points):
-            self._session.edit_points(Points(test_share=self.points.test_share))
+            self._session.edit_points(self.points.cleared())
 
     def nudge(self, right: int, up: int) -> None:
         """The keyboard's way to move the selected points or, if there are none, the probe."""
@@ -207,12 +202,9 @@ class PlaneCanvas(Canvas):
         equal = None
         if not (training.regression or training.learner.scale_free):
             equal = self._aspect(frame)
-        rows = 2 + (np.count_nonzero(training.points.tally) > 4 or self.width() < 600)
         x, y = training.points.axis_names(training.learner.task)
         draw = partial(compose, self._layer[1], frame, look, instead)
-        self.present(
-            Chart(self._bounds, draw, (x, y), equal=equal, legend_rows=int(rows), zoomable=True)
-        )
+        self.present(Chart(self._bounds, draw, (x, y), equal=equal, legend_rows=3, zoomable=True))
         self.show_overlay(self._pointer_marks(frame))
 
     def _aspect(self, frame: Frame | None) -> float:

@@ -145,7 +145,7 @@ class Presenter(QObject):
         else:
             note = _("in standardised units") * training.standardised
             self._explanation.present(
-                frame and frame.step, training.names, training.learner.pseudocode, note
+                frame.told if frame else None, training.names, training.learner.pseudocode, note
             )
         self._transport.refresh()
         plane.refresh(frame, look, instead)

@@ -23,19 +23,20 @@ _REST = 120
 
 
 class Notice(QFrame):
-    """A sentence over the plane, with a button for the remedy if there is one."""
+    """A sentence across the top of the plane, with a button for the remedy if there is one."""
 
-    def __init__(self, plane: QWidget) -> None:
-        super().__init__(plane, objectName="notice")
+    def __init__(self, stage: QWidget) -> None:
+        super().__init__(stage)
+        self.setObjectName("notice")
         self.text, self.button = label(wrap=True), control(QPushButton(), "")
         self._remedy: Callable[[], object] = self.hide
         self.button.clicked.connect(lambda: self._remedy())
-        self.setLayout(row(self.text, self.button, spacing=12, margins=(14, 8, 14, 8)))
+        self.setLayout(row(self.text, self.button, spacing=12, margins=(14, 6, 14, 6)))
         self.hide()
 
     def say(self, text: str, remedy: tuple[str, Callable[[], object]] | None = None) -> None:
         self.setVisible(bool(text))
-        if text and (plane := self.parentWidget()):
+        if text and (stage := self.parentWidget()):
             self.text.setText(text)
             self.button.setVisible(remedy is not None)
             self.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents, remedy is None)
@@ -44,11 +45,10 @@ class Notice(QFrame):
                 self._remedy = remedy[1]
             wanted = self.text.fontMetrics().horizontalAdvance(text) + 36
             width = min(
-                wanted + (self.button.sizeHint().width() + 12 if remedy else 0), plane.width() - 110
+                wanted + (self.button.sizeHint().width() + 12 if remedy else 0), stage.width() - 20
             )
-            self.setGeometry(
-                (plane.width() - width) // 2 + 16, 14, width, self.heightForWidth(width)
-            )
+            self.setGeometry((stage.width() - width) // 2, 43, width, self.heightForWidth(width))
+            self.raise_()
 
 
 class Stage(Sheet):
@@ -57,7 +57,7 @@ class Stage(Sheet):
     ) -> None:
         super().__init__()
         self._session, self.plane = session, plane
-        self.notice = Notice(plane)
+        self.notice = Notice(self)
         self.hint, self.readout, self.score = Line(), Line(), Line(Qt.AlignmentFlag.AlignRight)
         self._alert = ""
         self._scored: Frame | None = None
@@ -94,11 +94,11 @@ class Stage(Sheet):
 
     def refresh(self, frame: Frame | None) -> None:
         tool, regression = self.plane.tool, self._session.training.regression
-        self.hint.say(_(regression and tool.plain_hint or tool.hint))
-        self.readout.say(self.plane.readout(frame, "  →  "))
         self._advise(frame)
+        self.hint.say(_((regression and tool.plain_hint) or tool.hint) * self.notice.isHidden())
+        self.readout.say(self.plane.readout(frame, "  →  "))
         if frame is not self._scored:
-            self._scored, self._scoring = frame, frame and self._score(frame)
+            self._scored, self._scoring = frame, self._score(frame) if frame else None
             self._timer.stop()
             if frame and len(frame.training.points) <= CHUNK:
                 self._score_on(patience=1.0)

@@ -113,7 +113,7 @@ def select(plane: Plane, press: Press) -> Drag:
     while (at := (yield)) is not None:
         low, high = np.minimum(at, press.at), np.maximum(at, press.at)
         plane.band = np.array([[low[0], high[0], low[1], high[1]]])
-        inside = ((plane.points.xy >= low) & (plane.points.xy <= high)).all(axis=1)
+        inside = Viewport(low[0], high[0], low[1], high[1], 1, 1).holds(plane.points.xy)
         inside[kept] = True
         plane.selection = np.flatnonzero(inside)
     plane.band = None
@@ -170,7 +170,8 @@ TOOLS = {
         N_("Add"),
         "A",
         N_(
-            "Click to add a point, right-click for the other class, drag to move. Space plays the training."
+            "Click to add a point, right-click for the other class, drag to move. Space plays the"
+            " training."
         ),
         add,
         plain_hint=N_("Click to add a point, or drag one to move it. Space plays the training."),
@@ -204,7 +205,8 @@ TOOLS = {
         N_("Probe"),
         "P",
         N_(
-            "Point anywhere to see the model's output. Click to pin the probe there, and again to free it."
+            "Point anywhere to see the model's output. Click to pin the probe there, and again to"
+            " free it."
         ),
         probe,
     ),

@@ -50,6 +50,13 @@ def button(action: QAction, named: bool = False, role: str = "") -> QToolButton:
     return widget
 
 
+def chip(name: str, role: str) -> QToolButton:
+    """A small button that stays down."""
+    widget = control(QToolButton(), name, role)
+    widget.setCheckable(True)
+    return widget
+
+
 def flag(widget: QWidget, name: str, value: bool) -> None:
     """Set a property that the style sheet selects on."""
     if bool(widget.property(name)) != value:
@@ -58,7 +65,8 @@ def flag(widget: QWidget, name: str, value: bool) -> None:
 
 
 def rule() -> QFrame:
-    line = QFrame(objectName="rule")
+    line = QFrame()
+    line.setObjectName("rule")
     line.setFixedHeight(1)
     return line
 

@@ -1,5 +1,6 @@
 """The main window: it lays out the panels, lists the commands, and is what scripts drive."""
 
+import re
 import traceback
 from functools import partial
 
@@ -114,17 +115,20 @@ class Window(QMainWindow):
     def report(self, failure: BaseException) -> None:
         """Say that something unexpected happened. The document is untouched by it."""
         message = _("Something went wrong, but your points are safe. {kind}: {message}")
+        cause = re.sub(r"Error calling Python override of \S+ ", "", str(failure))
         self.player.pause()
-        self.stage.alert(message.format(kind=type(failure).__name__, message=str(failure)[:300]))
+        self.stage.alert(message.format(kind=type(failure).__name__, message=cause[:300]))
 
     def _lay_out(self) -> None:
-        settings = QWidget(objectName="settings")
+        settings = QWidget()
+        settings.setObjectName("settings")
         settings.setLayout(
             column(
                 self.learner_panel, rule(), self.data_panel, None, spacing=8, margins=(12, 8, 12, 6)
             )
         )
-        self.sidebar = QScrollArea(widgetResizable=True, focusPolicy=Qt.FocusPolicy.NoFocus)
+        self.sidebar = QScrollArea(widgetResizable=True)
+        self.sidebar.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.sidebar.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.sidebar.setWidget(settings)
         self.sidebar.setMinimumWidth(_SIDEBAR)

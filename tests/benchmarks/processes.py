@@ -1,10 +1,13 @@
 """The bars that need a fresh process: launch time and memory."""
 
+import compileall
 import statistics
 import subprocess
 import sys
 from time import perf_counter
 
+import algorithms
+import explorer
 from tests.benchmarks.common import Result
 
 _BARE = """
@@ -48,6 +51,8 @@ def _time_to_paint(code):
 
 
 def launch(seed):
+    for package in (algorithms, explorer):  # as installing does, and as pyqtgraph has been
+        compileall.compile_dir(package.__path__[0], quiet=1)
     pairs = [(_time_to_paint(_OURS), _time_to_paint(_BARE)) for _ in range(7)]
     ours, bare = map(statistics.median, zip(*pairs, strict=True))
     measured = f"{ours / bare:.2f} of the time ({ours:.2f} s against {bare:.2f})"

@@ -211,10 +211,10 @@ def _field(field: marks.Field, surface: Surface) -> None:
     shades = _shades(surface.theme, tuple(field.tones), field.depth)
     depth = np.clip(field.values[::-1], -1 if field.slots is None else 0, 1) * (_SHADES - 1)
     if field.slots is None:
-        shades, start = np.append(shades[0, :0:-1], shades[1]), _SHADES - 0.5
+        shades, depth = np.append(shades[0, :0:-1], shades[1]), depth + (_SHADES - 0.5)
     else:
-        start = field.slots[::-1] * float(_SHADES)
-    data = shades.take((depth + start).astype(np.intp))
+        depth = depth + field.slots[::-1] * float(_SHADES)
+    data = shades.take(depth.astype(np.intp))
     rows, columns = data.shape
     image = QImage(data.data, columns, rows, 4 * columns, QImage.Format.Format_RGB32)
     xs, ys = field.grid

@@ -59,13 +59,14 @@ def draw_symbol(painter: QPainter, theme: Theme, tone: Tone, style: Style, size:
         painter.drawLine(QPointF(-y, x), QPointF(y, -x))
         return
     glow = QColor(colour)
-    glow.setAlphaF(0.16)
+    glow.setAlphaF(0.11 if style == "halo" else 0.28)
     edge, width, fill = {
         "solid": (paper, 0.8 if size > 6 else 0.3, colour),
         "hollow": (colour, 1.5 if size > 6 else 1, paper),
         "ring": (colour, 1.1, Qt.GlobalColor.transparent),
         "double": (colour, 2.2, Qt.GlobalColor.transparent),
         "halo": (colour, 1.8, glow),
+        "disc": (glow, 1, glow),
     }[style]
     painter.setPen(QPen(edge, width))
     painter.setBrush(fill)
@@ -103,7 +104,7 @@ def draw_dots(dots: Dots, surface: Surface) -> None:
         )
         if len(stamps):
             fragments = primitives(QPainter.PixmapFragment, stamps)
-            painter.drawPixmapFragments(*fragments.drawargs(), pixmap)
+            painter.drawPixmapFragments(*fragments.drawargs(), pixmap)  # type: ignore[call-arg]
 
 
 def draw_cloud(cloud: Cloud, surface: Surface) -> None:

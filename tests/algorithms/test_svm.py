@@ -1,0 +1,112 @@
+import numpy as np
+import pytest
+from scipy.spatial.distance import cdist
+from sklearn.metrics.pairwise import laplacian_kernel, rbf_kernel
+from sklearn.svm import SVC
+
+from algorithms import SVM
+from algorithms.kernel.kernels import KERNELS
+from tests.support import LI_HANG, clouds, of_kind, record, separable
+
+REFERENCES = {
+    "laplacian": lambda A, B: laplacian_kernel(A, B, gamma=0.4),
+    "laplacian-l2": lambda A, B: np.exp(-0.4 * cdist(A, B)),
+}
+
+
+@pytest.mark.parametrize("C", [np.inf, 1, 0.25])
+def test_li_hangs_example(C):
+    last = record(SVM(kernel="linear", C=C), *LI_HANG)[-1]
+    assert last.model.coef.tolist() == [0.5, 0.5]
+    assert last.model.intercept == -2
+    assert last.model.alpha.tolist() == [0.25, 0, 0.25]
+    assert last.model.support.tolist() == [0, 2]
+    assert (LI_HANG[1] * last.model.decision_function(LI_HANG[0])).tolist() == [1, 1.5, 1]
+    assert last.values["width"] == pytest.approx(2.828427, abs=1e-6)
+    assert last.values["dual"] == last.values["primal"] == 0.25
+
+
+@pytest.mark.parametrize("kernel", KERNELS)
+@pytest.mark.parametrize("seed", range(4))
+def test_agrees_with_scikit_learn(kernel, seed):
+    X, y = clouds(seed, 80, features=2 + seed % 2, apart=0.8)
+    gamma = {"sigmoid": 0.02, "rbf": "scale", "poly": "auto"}.get(kernel, 0.4)
+    settings = {
+        "C": (0.1, 1, 10, 3)[seed],
+        "gamma": gamma,
+        "coef0": (kernel == "poly") * 1.0,
+        "tol": 1e-7,
+    }
+    weights = np.random.default_rng(seed).uniform(0.5, 2, len(X)) if seed == 3 else None
+    reference = SVC(kernel=REFERENCES.get(kernel, kernel), **settings).fit(X, y, weights)
+    model = SVM(kernel=kernel, **settings).fit(X, y, sample_weight=weights)
+    assert model.decision_function(X) == pytest.approx(reference.decision_function(X), abs=2e-3)
+    assert model.intercept == pytest.approx(reference.intercept_[0], abs=2e-3)
+    assert model.support.tolist() == sorted(reference.support_)
+
+
+@pytest.mark.parametrize("kernel", KERNELS)
+def test_the_surface_shortcuts_are_exact(kernel):
+    model = SVM(kernel=kernel, degree=5, coef0=0.5).fit(*clouds(0))
+    xs, ys = np.array([2.0, -1, 0.3, 4]), np.linspace(-3, 3, 9)
+    direct = model.decision_function([(x, y) for y in ys for x in xs]).reshape(9, 4)
+    assert model.surface(xs, ys) == pytest.approx(direct, abs=1e-8)
+
+
+def test_every_update_is_the_arithmetic_it_shows():
+    X, y = clouds(5, 50, apart=0.6)
+    signs, gram, steps = 2 * y - 1, rbf_kernel(X, gamma=0.5), record(SVM(gamma=0.5, C=2), X, y)
+    for chosen, step in zip(of_kind(steps, "choose"), of_kind(steps, "update"), strict=True):
+        (i, j), before, after, said = step.focus, chosen.model.alpha, step.model.alpha, step.values
+        wanted = signs - gram @ (before * signs)
+        assert (chosen.values["b_i"], chosen.values["b_j"]) == pytest.approx(wanted[[i, j]])
+        assert said["curvature"] == pytest.approx(2 - 2 * gram[i, j])
+        assert said["step"] == pytest.approx(min(said["pull"] / said["curvature"], said["room"]))
+        assert (after - before)[[i, j]] * signs[[i, j]] == pytest.approx(
+            [said["step"], -said["step"]]
+        )
+        assert np.flatnonzero(after != before).tolist() == sorted((i, j))
+        assert 0 <= after.min() <= after.max() <= 2
+
+        norm = (after * signs) @ gram @ (after * signs)
+        slack = np.maximum(0, 1 - signs * step.model.decision_function(X))
+        assert said["dual"] == pytest.approx(after.sum() - norm / 2)
+        assert said["primal"] == pytest.approx(norm / 2 + 2 * slack.sum())
+        assert chosen.values["dual"] < said["dual"] <= said["primal"]
+    assert steps[-1].values["primal"] == pytest.approx(steps[-1].values["dual"], rel=1e-3)
+    assert any("clipped" in step.text for step in steps)
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_a_hard_margin_clears_every_point(seed):
+    X, y = separable(seed)
+    model = SVM(kernel="linear", C=np.inf, tol=1e-8).fit(X, y)
+    assert ((2 * y - 1) * model.decision_function(X)).min() == pytest.approx(1)
+    assert model.coef == pytest.approx(
+        SVC(kernel="linear", C=1e9, tol=1e-8).fit(X, y).coef_[0], rel=1e-4
+    )
+
+
+@pytest.mark.parametrize("kernel", KERNELS)
+def test_a_hard_margin_reports_inseparable_data_at_once(kernel):
+    X, y = clouds(0, 200, apart=0.3)
+    if kernel not in ("linear", "poly", "sigmoid"):  # these others separate any distinct points
+        X[1] = X[0]
+    steps = record(SVM(kernel=kernel, C=np.inf), X, y)
+    assert steps[-1].kind == "diverged"
+    assert "not separable" in steps[-1].text
+    assert len(steps) < 2000
+    assert np.isfinite(steps[-1].model.decision_function(X)).all()
+
+
+def test_a_kernel_gives_xor_a_hard_margin():
+    X, y = [[-1, -1], [1, 1], [-1, 1], [1, -1]], [0, 0, 1, 1]
+    model = SVM(kernel="poly", degree=2, gamma=1, coef0=1, C=np.inf, tol=1e-9).fit(X, y)
+    assert model.alpha == pytest.approx([1 / 8] * 4)
+
+
+def test_too_many_points_and_overflow_are_refused():
+    with pytest.raises(ValueError, match="at most 20,000 points"):
+        SVM().fit(np.zeros((20_001, 2)), np.arange(20_001) % 2)
+    with pytest.raises(ValueError, match="overflow"):
+        SVM(kernel="poly", degree=20, gamma=1).fit(LI_HANG[0] * 1e9, LI_HANG[1])

@@ -1,0 +1,187 @@
+"""Works a real window with mouse and key events, and reads what it shows."""
+
+import numpy as np
+from PySide6.QtCore import QPoint, QPointF, Qt
+from PySide6.QtGui import QKeySequence, QWheelEvent
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication, QToolButton
+
+from explorer.scenes.marks import flatten
+from explorer.ui import theme
+
+LEFT, RIGHT, MIDDLE = (
+    Qt.MouseButton.LeftButton,
+    Qt.MouseButton.RightButton,
+    Qt.MouseButton.MiddleButton,
+)
+
+
+class User:
+    def __init__(self, window):
+        self.window, self.plane = window, window.plane
+
+    @property
+    def points(self):
+        return self.window.session.state.points
+
+    @property
+    def learner(self):
+        return self.window.session.state.learner
+
+    @property
+    def index(self):
+        return self.window.session.training.timeline.index
+
+    @property
+    def step(self):
+        return self.window.steps[self.index]
+
+    @property
+    def charts(self):
+        return self.window.linked.board.canvases
+
+    @property
+    def notice(self):
+        notice = self.window.stage.notice
+        return notice.text.text() if notice.isVisible() else ""
+
+    @property
+    def trouble(self):
+        return self.notice if "went wrong" in self.notice else ""
+
+    def settle(self):
+        self.window.session.train_to(None)
+        self.window.player.settle()
+        self.window.presenter.flush()
+
+    def _at(self, canvas, xy):
+        canvas = canvas or self.plane
+        return canvas.viewport(), canvas.position_of(*xy).toPoint()
+
+    def click(self, xy, button=LEFT, canvas=None):
+        widget, position = self._at(canvas, xy)
+        QTest.mouseClick(widget, button, pos=position)
+        self.settle()
+
+    def hover(self, xy, canvas=None):
+        widget, position = self._at(canvas, xy)
+        QTest.mouseMove(self.window.windowHandle(), widget.mapTo(self.window, position))
+        self.settle()
+
+    def drag(self, *path, button=LEFT, canvas=None, each=lambda: None):
+        places = [self._at(canvas, xy) for xy in path]
+        widget = places[0][0]
+        QTest.mousePress(widget, button, pos=places[0][1])
+        for _widget, position in places[1:]:
+            QTest.mouseMove(widget, position)
+            self.settle()
+            each()
+        QTest.mouseRelease(widget, button, pos=places[-1][1])
+        self.settle()
+
+    def scroll(self, xy, notches, canvas=None):
+        widget, at = self._at(canvas, xy)
+        turn = QPoint(0, 120 * notches)
+        QApplication.sendEvent(
+            widget,
+            QWheelEvent(
+                QPointF(at),
+                QPointF(widget.mapToGlobal(at)),
+                QPoint(),
+                turn,
+                Qt.MouseButton.NoButton,
+                Qt.KeyboardModifier.NoModifier,
+                Qt.ScrollPhase.NoScrollPhase,
+                False,
+            ),
+        )
+        self.settle()
+
+    def keys(self, *names):
+        for name in names:
+            QTest.keySequence(self.window.focusWidget() or self.window, QKeySequence(name))
+            self.settle()
+
+    def push(self, button):
+        """A widget, or the name of the command that a tool button runs."""
+        if isinstance(button, str):
+            action = self.window.commands[button]
+            button = next(
+                b for b in self.window.findChildren(QToolButton) if b.defaultAction() is action
+            )
+        assert button.isVisible()
+        QTest.mouseClick(button, LEFT, pos=QPoint(8, button.height() // 2))
+        self.settle()
+
+    def pick(self, menu, text):
+        assert menu.isVisible()
+        menu.showPopup()
+        view = menu.view()
+        view.setCurrentIndex(menu.model().index(menu.findText(text), 0))
+        QTest.keyClick(view, Qt.Key.Key_Return)
+        assert menu.currentText() == text
+        self._come_back()
+
+    def _come_back(self):
+        self.window.activateWindow()
+        QApplication.processEvents()
+        self.plane.setFocus()
+        self.settle()
+
+    def choose_learner(self, words):
+        catalogue = self.window.learner_panel.catalogue
+        catalogue.popup(self.window.pos())
+        QTest.keyClicks(catalogue.search, words)
+        QTest.keyClick(catalogue.search, Qt.Key.Key_Return)
+        self._come_back()
+
+    def choose_data(self, title):
+        self.pick(self.window.data_panel.presets, title)
+
+    def editor(self, name):
+        forms = (
+            self.window.learner_panel.form,
+            self.window.data_panel.recipe,
+            self.window.data_panel.split,
+        )
+        return next(
+            form.editors[name]
+            for form in forms
+            if name in form.editors and form.editors[name].isVisible()
+        )
+
+    def enter(self, name, text):
+        entry = self.editor(name).entry
+        entry.setFocus()
+        entry.selectAll()
+        QTest.keyClicks(entry, str(text))
+        QTest.keyClick(entry, Qt.Key.Key_Return)
+        self.settle()
+
+    def open_tab(self, title):
+        tabs = self.window.linked.tabs
+        index = [tabs.tabText(k) for k in range(tabs.count())].index(title)
+        QTest.mouseClick(tabs, LEFT, pos=tabs.tabRect(index).center())
+        self.settle()
+
+    def marks(self, label, canvas=None):
+        return [
+            mark for mark in flatten((canvas or self.plane).marks) if mark.label.startswith(label)
+        ]
+
+    def mark(self, label, canvas=None):
+        (mark,) = self.marks(label, canvas)
+        return mark
+
+    def picture(self):
+        return self.window.grab().toImage()
+
+    def colour_at(self, xy):
+        """The pixel painted at a place on the plane."""
+        widget, position = self._at(None, xy)
+        return np.array(theme.rgb(widget.grab().toImage().pixelColor(position)))
+
+    def shows(self, xy, tone, strength=1.0):
+        return (
+            np.abs(self.colour_at(xy) - theme.rgb(theme.current().tint(tone, strength))).max() <= 3
+        )
