@@ -35,4 +35,6 @@ def show(
         window = application.launch(state)
     if block:
         application.wait_until_closed(window)
+    else:
+        application.share_with_ipython()
     return window

@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from algorithms.core.arrays import Array, read_only
+from algorithms.core.driver import MAX_STEPS
 from algorithms.core.errors import InputError
 from algorithms.core.i18n import _
 from algorithms.core.parameters import LARGEST
@@ -99,6 +100,8 @@ class Data:
     classes: Array
     is_member: bool = False
     """The labels are a composite learner's ±1, not the caller's classes."""
+    budget: int = MAX_STEPS
+    """The steps of history that this problem may use. Members share it, so that all get trained."""
 
     @classmethod
     def check(
@@ -165,4 +168,5 @@ class Data:
     def against_rest(self, code: int) -> "Data":
         """The two-class problem of one class (+1) against all the others (−1)."""
         y = read_only((self.y == code) * 1)
-        return replace(self, y=y, classes=read_only([-1, 1]), is_member=True)
+        budget = (self.budget - 2) // len(self.classes)
+        return replace(self, y=y, classes=read_only([-1, 1]), is_member=True, budget=budget)

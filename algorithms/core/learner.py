@@ -22,8 +22,13 @@ NEURAL_NETWORKS = (5, N_("Neural networks"))
 SUPPORT_VECTORS = (6, N_("Support vector machines"))
 
 
+def given(**optional: Any) -> dict[str, Any]:
+    """Only the arguments that are used, so that ``steps`` need not accept the others."""
+    return {name: value for name, value in optional.items() if value is not None}
+
+
 class Learner(Settings):
-    """Subclass it, declare parameters as fields, and write ``steps``.
+    """Subclass it, declare parameters as fields, and write ``train`` or ``steps``.
 
     The properties below describe the learner to the window. A subclass sets them as plain class
     attributes, or overrides them where they depend on its parameters.
@@ -69,6 +74,10 @@ class Learner(Settings):
         validation: Validation = None,
     ) -> Run:
         """Train, yielding the start state first and a step of a terminal kind last."""
+        return self.train(self.check(X, y, sample_weight))
+
+    def train(self, data: Data) -> Run:
+        """``steps``, for a learner that wants its input checked and converted first."""
         raise NotImplementedError
 
     def fit(
@@ -81,7 +90,7 @@ class Learner(Settings):
         observer: Observer | None = None,
     ) -> Any:
         """Train to the end, passing each step to ``observer``, and return the final model."""
-        run = self.steps(X, y, sample_weight=sample_weight, validation=validation)
+        run = self.steps(X, y, **given(sample_weight=sample_weight, validation=validation))
         driver = Driver(run) if observer is None else Driver(run, observer)
         driver.advance()
         if driver.last is None:

@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike
 from algorithms.core.arrays import Array
 from algorithms.core.data import numbers, table
 from algorithms.core.errors import InputError
-from algorithms.core.i18n import _
+from algorithms.core.i18n import N_, _
 
 
 @dataclass(frozen=True, eq=False)
@@ -48,6 +48,8 @@ class Classifier(Model):
     """Its output is one score for two classes (positive means the second), else one a class."""
 
     classes: Array
+    score_name = N_("score f(x)")
+    """What ``class_score`` is."""
 
     def decision_function(self, X: ArrayLike) -> Array:
         return self._output(table(X, self.n_features))

@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike
 
 from algorithms.core.arrays import Array, read_only
 from algorithms.core.data import Data, table
-from algorithms.core.learner import Learner, Validation
+from algorithms.core.learner import Learner, Validation, given
 from algorithms.core.model import Model
 from algorithms.core.step import Run, WrappedStep, Wrapper
 
@@ -110,6 +110,6 @@ class Standardised(Learner):
             validation = scaling.apply(validation[0]), validation[1]
         wrapper = Wrapper(partial(StandardisedModel, scaling))
         for step in self.learner.steps(
-            scaling.apply(data.X), y, sample_weight=sample_weight, validation=validation
+            scaling.apply(data.X), y, **given(sample_weight=sample_weight, validation=validation)
         ):
             yield step and WrappedStep(step, wrapper)

@@ -5,13 +5,12 @@ from collections.abc import Callable
 from typing import Any
 
 import numpy as np
-from numpy.typing import ArrayLike
 
 from algorithms.core.arrays import Array, read_only
 from algorithms.core.data import Data
 from algorithms.core.errors import InputError
 from algorithms.core.i18n import N_, _
-from algorithms.core.learner import SUPPORT_VECTORS, Learner, Validation
+from algorithms.core.learner import SUPPORT_VECTORS, Learner
 from algorithms.core.one_against_rest import one_against_rest
 from algorithms.core.parameters import Choice, Number, declare
 from algorithms.core.step import Facts, Phase, Run, Step
@@ -22,7 +21,7 @@ from algorithms.kernel.smo import Solver
 from algorithms.kernel.svm_steps import Ledger, Pair, State
 
 _RUNAWAY = 1e14
-"""Once Σα·κ passes this, rounding is as large as the margin itself: a hard margin has failed."""
+"""Once Σα·κ passes this, rounding is no longer small beside the margin."""
 
 
 class SVM(Learner):
@@ -137,17 +136,10 @@ class SVM(Learner):
             else rf"{goal} \\ \kappa = {KERNELS[self.kernel].formula}"
         )
 
-    def steps(
-        self,
-        X: ArrayLike,
-        y: ArrayLike | None = None,
-        *,
-        sample_weight: ArrayLike | None = None,
-        validation: Validation = None,
-    ) -> Run:
-        return one_against_rest(self.check(X, y, sample_weight), self._train)
+    def train(self, data: Data) -> Run:
+        return one_against_rest(data, self._two_classes)
 
-    def _train(self, data: Data) -> Run:
+    def _two_classes(self, data: Data) -> Run:
         basis = self._basis(data)
         kernel, _origin, columns, signs, box = basis
         with np.errstate(over="ignore"):
@@ -175,16 +167,17 @@ class SVM(Learner):
                 yield self._standing(phases.INSEPARABLE, state, data.active[found])
                 return
 
-        while smo.violation > self.tol and state.updates < self.max_iter:
+        most = min(self.max_iter, data.budget // 2 - 2)
+        while smo.violation > self.tol and state.updates < most:
             i = smo.worst
             j = smo.partner(i)
             pair = i, j, smo.wanted.item(i), smo.wanted.item(j)
             yield Step(phases.CHOOSE, Pair(state, state, *pair))
             curvature, best, room = move = smo.move(i, j)
-            if self.C == math.inf and (
-                (curvature <= 0 and room == math.inf) or smo.linear * largest > _RUNAWAY
-            ):
-                yield self._standing(phases.UNBOUNDED, state)
+            if (curvature <= 0 and room == math.inf) or smo.linear * largest > _RUNAWAY:
+                yield self._standing(
+                    phases.UNBOUNDED if self.C == math.inf else phases.SWAMPED, state
+                )
                 return
             before, state = state, snapshot(state.updates + 1)
             phase = (

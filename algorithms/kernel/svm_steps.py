@@ -87,6 +87,12 @@ BADLY_SCALED = LIMIT.but(
     ),
     blames_scale=True,
 )
+SWAMPED = BADLY_SCALED.but(
+    sentence=N_(
+        "Stopped after {updates:updates}: at this scale rounding would swamp the margin, so"
+        " standardise the features or lower C."
+    )
+)
 INSEPARABLE = LIMIT.but(
     kind="diverged",
     sentence=N_(
@@ -98,8 +104,8 @@ INSEPARABLE = LIMIT.but(
 )
 UNBOUNDED = INSEPARABLE.but(
     sentence=N_(
-        "The alphas diverged at update {updates}: the classes are not separable with this kernel,"
-        " so use a finite C or another kernel."
+        "The alphas diverged at update {updates}: within rounding, the classes are not separable"
+        " with this kernel, so use a finite C or another kernel."
     ),
     working=N_("the dual objective has no maximum"),
 )

@@ -10,13 +10,14 @@ from algorithms.core.arrays import Array
 from algorithms.core.data import Data
 from algorithms.core.hyperplane import LinearClassifier
 from algorithms.core.i18n import N_
-from algorithms.core.learner import LINEAR_MODELS, Validation
+from algorithms.core.learner import LINEAR_MODELS
 from algorithms.core.one_against_rest import RestModel, one_against_rest
 from algorithms.core.parameters import Number, declare
 from algorithms.core.step import Run
 from algorithms.linear.objective import LinearObjective
 from algorithms.optimise.descent import SOLVERS, Descending, solver
 
+_LOG_ODDS = N_("log-odds; 0 is probability ½")
 _PICTURED = 2000
 """A picture of the loss over more points than this is estimated from a sample."""
 
@@ -31,6 +32,8 @@ def softplus(z: Array) -> Array:
 
 @dataclass(frozen=True, eq=False)
 class LogisticModel(LinearClassifier):
+    score_name = _LOG_ODDS
+
     def predict_proba(self, X: ArrayLike) -> Array:
         z = self.decision_function(X)
         return np.exp(-softplus(np.stack([z, -z], axis=1)))
@@ -38,6 +41,8 @@ class LogisticModel(LinearClassifier):
 
 @dataclass(frozen=True, eq=False)
 class LogisticRestModel(RestModel):
+    score_name = _LOG_ODDS
+
     def predict_proba(self, X: ArrayLike) -> Array:
         """Each class's probability against the rest, scaled so that a row sums to 1."""
         logs = -softplus(-self.decision_function(X))
@@ -126,12 +131,5 @@ class LogisticRegression(Descending):
     def objective_on(self, data: Data) -> CrossEntropy:
         return CrossEntropy(data, 1 / (self.C * float(data.weights.sum())))
 
-    def steps(
-        self,
-        X: ArrayLike,
-        y: ArrayLike | None = None,
-        *,
-        sample_weight: ArrayLike | None = None,
-        validation: Validation = None,
-    ) -> Run:
-        return one_against_rest(self.check(X, y, sample_weight), self.minimise, LogisticRestModel)
+    def train(self, data: Data) -> Run:
+        return one_against_rest(data, self.minimise, LogisticRestModel)

@@ -4,13 +4,12 @@ from collections.abc import Sequence
 from functools import cached_property
 
 import numpy as np
-from numpy.typing import ArrayLike
 
 from algorithms.core.arrays import Array
 from algorithms.core.data import Data
 from algorithms.core.hyperplane import Hyperplane, LinearModel
 from algorithms.core.i18n import N_
-from algorithms.core.learner import LINEAR_MODELS, Validation
+from algorithms.core.learner import LINEAR_MODELS
 from algorithms.core.parameters import declare
 from algorithms.core.step import Facts, Phase, Run, Step
 from algorithms.linear.objective import LinearObjective
@@ -103,15 +102,7 @@ class LinearRegression(Descending):
     def objective_on(self, data: Data) -> SquaredLoss:
         return SquaredLoss(data)
 
-    def steps(
-        self,
-        X: ArrayLike,
-        y: ArrayLike | None = None,
-        *,
-        sample_weight: ArrayLike | None = None,
-        validation: Validation = None,
-    ) -> Run:
-        data = self.check(X, y, sample_weight)
+    def train(self, data: Data) -> Run:
         return _solve(data) if self.solver == "normal" else self.minimise(data)
 
 

@@ -151,6 +151,7 @@ class Descending(Learner, ABC):
         passes = self.max_iter or (
             min(200, max(2, 10_000 * batch // points)) if stochastic else 5000
         )
+        passes = min(passes, max(1, (objective.data.budget - 3) // -(-points // batch)))
         safe_rate = objective.safe_rate(batch) * (0.5 if self.solver == "momentum" else 1)
         rate = first_rate = self.eta0 or safe_rate
         decay = first_rate * objective.flattest if self.eta0 is None and batch < points else 0.0

@@ -10,7 +10,7 @@ from algorithms.core.arrays import Array
 from algorithms.core.data import Data
 from algorithms.core.errors import InputError
 from algorithms.core.i18n import N_, _
-from algorithms.core.learner import DECISION_TREES, Learner, Validation
+from algorithms.core.learner import DECISION_TREES, Learner
 from algorithms.core.parameters import Choice, Number, Parameter, Vector, declare
 from algorithms.core.step import Facts, Run, Step
 from algorithms.trees.cart_steps import Growth, Visit, phases
@@ -101,15 +101,7 @@ class CART(Learner):
         symbol = CRITERIA[self.criterion].symbol
         return rf"\min\; \sum_v \frac{{|D_v|}}{{|D|}} \operatorname{{{symbol}}}(D_v)"
 
-    def steps(
-        self,
-        X: ArrayLike,
-        y: ArrayLike | None = None,
-        *,
-        sample_weight: ArrayLike | None = None,
-        validation: Validation = None,
-    ) -> Run:
-        data = self.check(X, y, sample_weight)
+    def train(self, data: Data) -> Run:
         grower, say = _Grower(self, data), phases(self.criterion)
         growth, nodes = grower.growth, grower.nodes
         total = float(nodes.counts[0].sum())

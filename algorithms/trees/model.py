@@ -10,6 +10,7 @@ from numpy.typing import ArrayLike
 
 from algorithms.core.arrays import Array, read_only
 from algorithms.core.data import table
+from algorithms.core.i18n import N_
 from algorithms.core.model import Classifier
 
 
@@ -45,6 +46,7 @@ class Tree(Classifier):
     _nodes: Nodes
     size: int
     decided: int
+    score_name = N_("share of positives in the leaf")
 
     def _prefix(self, column: Array) -> Array:
         return read_only(column[: self.size])

@@ -5,7 +5,7 @@ import numpy as np
 from algorithms.core.arrays import Array
 from algorithms.core.hyperplane import Hyperplane
 from algorithms.core.i18n import N_, _
-from algorithms.linear.perceptron import PerceptronModel
+from algorithms.linear.perceptron_steps import PerceptronModel
 from explorer.scenes.frame import Frame
 from explorer.scenes.geometry import Viewport, fit
 from explorer.scenes.marks import Arrow, Dots, Mark, Segments

@@ -1,226 +1,20 @@
-"""ROC for any classifier: the curve, the scores, and the confusion matrix at one threshold."""
+"""The ROC view, for any classifier: a sweep of the threshold, and its contour on the plane."""
 
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
 from algorithms import Classifier
-from algorithms.core.arrays import Array
 from algorithms.core.i18n import N_, _
-from algorithms.core.wording import number
 from algorithms.evaluation import roc
 from explorer.document.timeline import Timeline
 from explorer.scenes.frame import Frame
-from explorer.scenes.geometry import Viewport, fit
-from explorer.scenes.marks import Area, Boxes, Dots, Mark, Path, Segments, Text, Tone
+from explorer.scenes.geometry import Viewport
+from explorer.scenes.marks import Boxes, Mark, Tone
 from explorer.scenes.regions import above
-from explorer.scenes.view import Chart, Cue, Draw, Look, Option, Secondary, Seek, Unavailable, View
-from explorer.scenes.workings import MOST_MARKS, point_size
-
-_BINS = 30
-_CURVE_POINTS = 600
-
-
-class Sweep(NamedTuple):
-    """One model's scores on one part of the data, for one positive class."""
-
-    key: tuple[str, int]
-    X: Array
-    scores: Array
-    positive: Array
-    position: int
-    tones: tuple[Tone, Tone]
-    ranking: roc.Ranking
-    stops: Array
-    timeline: Timeline
-
-    def entry(self, step: int) -> int:
-        return int(self.stops[min(step, len(self.stops) - 1)])
-
-    def step_for(self, threshold: float) -> int:
-        return min(int(self.stops.searchsorted(self.ranking.entry(threshold))), len(self.stops) - 1)
-
-    def threshold(self, step: int) -> float:
-        """Where to draw it. The infinite one at the start is drawn just above every score."""
-        finite = self.ranking.thresholds[1:]
-        room = 0.04 * (finite[0] - finite[-1] or 1.0)
-        return float(min(self.ranking.thresholds[self.entry(step)], finite[0] + room))
-
-
-def _curve(frame: Frame, look: Look, sweep: Sweep, probed: int | None) -> Chart:
-    ranking, entry = sweep.ranking, sweep.entry(look.secondary)
-
-    def corners() -> tuple[Array, Array]:
-        """Only the entries where the curve turns, and at most a few hundred of those."""
-        up, right = np.diff(ranking.tp), np.diff(ranking.fp)
-        turns = 1 + np.flatnonzero(up[1:] * right[:-1] != up[:-1] * right[1:])
-        kept = np.concatenate([[0], turns[:: 1 + len(turns) // _CURVE_POINTS], [len(up)]])
-        return np.column_stack([ranking.fpr, ranking.tpr]), kept
-
-    xy, kept = frame.once("roc curve", sweep.key, corners)
-    done = xy[np.append(kept[kept < entry], entry)]
-    marks: list[Mark] = [
-        Area(np.vstack([done, [done[-1, 0], 0]]), tone="accent", opacity=0.14),
-        Segments(np.array([[0.0, 0, 1, 1]]), tone="faint", dashed=True),
-        Path(xy[np.append(entry, kept[kept > entry])], tone="soft"),
-        Path(done, tone="accent", width=2),
-        Dots(xy[: entry if len(xy) <= 60 else 0], 4, tone="accent"),
-        Dots(xy[[] if probed is None else [probed]], 13, "ring", tone="second"),
-        Dots(done[-1:], 9, tone="accent", key="here"),
-        Text(
-            (1, 0),
-            frame.say(N_("area so far {area}"), area=ranking.area(entry)),
-            (-1, 1),
-            2,
-            tone="soft",
-        ),
-    ]
-
-    def nearest(at: Array) -> int:
-        return int(np.square(xy[sweep.stops] - at).sum(axis=1).argmin())
-
-    return Chart(
-        (-0.04, 1.04, -0.04, 1.04),
-        lambda _viewport: marks,
-        (_("false positive rate"), _("true positive rate")),
-        frame.say("AUC = {auc}", auc=ranking.area()),
-        hover=lambda at, _viewport: _cue(frame, sweep, nearest(at)),
-        press=lambda at, _viewport: Seek(nearest(at), secondary=True),
-        place=(0, 0, 0.54, 0.67),
-    )
-
-
-def _cue(frame: Frame, sweep: Sweep, step: int) -> Cue:
-    def edge(viewport: Viewport) -> list[Mark]:
-        return above(
-            frame.model, viewport, sweep.position, sweep.threshold(step), sweep.tones, dashed=True
-        )[-1:]
-
-    threshold = sweep.ranking.thresholds[sweep.entry(step)]
-    return Cue(frame.say(N_("threshold {threshold}"), threshold=threshold), edge, sweep.entry(step))
-
-
-def _histogram(frame: Frame, look: Look, sweep: Sweep, probed: int | None) -> Chart:
-    """Positives stand on the axis and negatives hang from it."""
-    finite = sweep.ranking.thresholds[1:]
-    low, high = fit(np.array([[finite[-1], 0], [finite[0], 0]]), 0.001)[:2]
-
-    def bars() -> tuple[list[Mark], float]:
-        edges, marks, tallest = np.linspace(low, high, _BINS + 1), [], 1.0
-        bins = np.minimum((sweep.scores - low) * (_BINS / (high - low)), _BINS - 1).astype(int)
-        both = np.bincount(bins + _BINS * sweep.positive, minlength=2 * _BINS).reshape(2, -1)
-        for counts, sign, tone in zip(both, (-1, 1), sweep.tones, strict=True):
-            corners = np.column_stack(
-                [
-                    edges[:-1],
-                    edges[1:] - 0.12 * (high - low) / _BINS,
-                    np.minimum(sign * counts, 0),
-                    np.maximum(sign * counts, 0),
-                ]
-            )
-            marks.append(Boxes(corners[counts > 0], 0.75, width=0, tone=tone))
-            tallest = max(tallest, float(counts.max()))
-        return list(marks), tallest
-
-    marks, tallest = frame.once("histogram", sweep.key, bars)
-    threshold = sweep.threshold(look.secondary)
-
-    def draw(viewport: Viewport) -> list[Mark]:
-        x0, x1, y0, y1 = viewport[:4]
-        ring = [] if probed is None else [[sweep.ranking.thresholds[max(probed, 1)], 0]]
-        return [
-            Boxes(np.array([[threshold, x1, y0, y1]]), 0.07, width=0, tone="accent", key="called"),
-            *marks,
-            Text((x0, y1), _("positives"), (1, -1), 1, tone=sweep.tones[1]),
-            Text((x1, y0), _("negatives"), (-1, 1), 1, tone=sweep.tones[0]),
-            Segments(
-                np.array([[threshold, y0, threshold, y1]]), tone="accent", width=2, key="threshold"
-            ),
-            Dots(np.array([[threshold, 0]]), 10, tone="accent", key="handle"),
-            Dots(np.array(ring).reshape(-1, 2), 13, "ring", tone="second"),
-        ]
-
-    def nearest(at: Array) -> int:
-        drawn = np.append(sweep.threshold(0), sweep.ranking.thresholds[sweep.stops[1:]])
-        return int(np.abs(drawn - at[0]).argmin())
-
-    margin = 0.07 * (high - low)
-    return Chart(
-        (low - margin, high + margin, -1.1 * tallest, 1.1 * tallest),
-        draw,
-        (_("score (drag the threshold)"), ""),
-        hover=lambda at, _viewport: _cue(frame, sweep, nearest(at)),
-        press=lambda at, _viewport: Seek(nearest(at), secondary=True),
-        place=(0, 0.67, 1, 0.33),
-    )
-
-
-def _matrix(frame: Frame, look: Look, sweep: Sweep) -> Chart:
-    entry = sweep.entry(look.secondary)
-    confusion, (negative, positive) = sweep.ranking.confusion(entry), sweep.tones
-    marks: list[Mark] = [
-        Text((1.5, 6), _("called +"), (0, 1), tone="soft"),
-        Text((2.5, 6), _("called −"), (0, 1), tone="soft"),
-        Text((1, 5.25), _("is +"), (-1, 0), 5, tone=positive),
-        Text((1, 3.75), _("is −"), (-1, 0), 5, tone=negative),
-    ]
-    cells = [
-        ("TP", confusion.tp, 1, 4.5),
-        ("FN", confusion.fn, 2, 4.5),
-        ("FP", confusion.fp, 1, 3),
-        ("TN", confusion.tn, 2, 3),
-    ]
-    for (name, count, x, y), total in zip(
-        cells, np.repeat([confusion.tp + confusion.fn, confusion.fp + confusion.tn], 2), strict=True
-    ):
-        corners = np.array([[x + 0.02, x + 0.98, y + 0.04, y + 1.46]])
-        marks.append(
-            Boxes(
-                corners, 0.06 + 0.34 * count / total, width=0, tone=positive if y > 3 else negative
-            )
-        )
-        marks.append(Text((x + 0.5, y + 0.75), f"{name} {number(count)}", bold=True))
-    measures = {
-        _("precision"): confusion.precision,
-        _("recall"): confusion.recall,
-        "F1": confusion.f1,
-    }
-    for row, (name, value) in enumerate(measures.items()):
-        marks.append(Text((0.55, 2.3 - 0.85 * row), name, (1, 0), tone="soft"))
-        marks.append(Text((3, 2.3 - 0.85 * row), number(value, 3), (-1, 0), bold=True))
-
-    def hover(at: Array, _viewport: Viewport) -> Cue | None:
-        if not (1 <= at[0] <= 3 and 3 <= at[1] <= 6):
-            return None
-        called = sweep.scores >= sweep.ranking.thresholds[entry]
-        rows = np.flatnonzero((called == (at[0] < 2)) & (sweep.positive == (at[1] > 4.5)))
-        names = (
-            _("true negatives"),
-            _("false positives"),
-            _("false negatives"),
-            _("true positives"),
-        )
-        lit = _lit(frame, sweep.X[rows[:MOST_MARKS]], "second", "")
-        return Cue(names[2 * int(at[1] > 4.5) + int(at[0] < 2)], lambda _plane: [lit])
-
-    title = frame.say(
-        N_("score ≥ {threshold}"),
-        threshold=sweep.timeline.steps[look.secondary].values["threshold"],
-    )
-    return Chart(
-        (0.4, 3.05, 0, 6.9),
-        lambda _viewport: marks,
-        None,
-        title,
-        hover=hover,
-        place=(0.54, 0, 0.46, 0.67),
-    )
-
-
-def _lit(frame: Frame, xy: Array, tone: Tone, label: str) -> Dots:
-    return Dots(
-        xy, point_size(len(frame.training.points)) + 11, "halo", tone=tone, label=label, front=True
-    )
+from explorer.scenes.roc_charts import Sweep, curve_chart, histogram_chart, lit_points, matrix_chart
+from explorer.scenes.view import Chart, Draw, Look, Option, Secondary, Unavailable, View
+from explorer.scenes.workings import MOST_MARKS
 
 
 class Roc(View):
@@ -284,9 +78,9 @@ class Roc(View):
         if probed is not None:
             probed = min(probed, len(sweep.ranking.thresholds) - 1)
         return [
-            _curve(frame, look, sweep, probed),
-            _matrix(frame, look, sweep),
-            _histogram(frame, look, sweep, probed),
+            curve_chart(frame, look, sweep, probed),
+            matrix_chart(frame, look, sweep),
+            histogram_chart(frame, look, sweep, probed),
         ]
 
     def plane(self, frame: Frame, look: Look) -> Draw:
@@ -307,7 +101,7 @@ class Roc(View):
             key = Boxes(
                 np.empty((0, 4)), 0.15, width=0, tone=sweep.tones[1], label=_("called positive")
             )
-            lit = [_lit(frame, sweep.X[passed], "accent", _("just passed"))] * (
+            lit = [lit_points(frame, sweep.X[passed], "accent", _("just passed"))] * (
                 0 < len(passed) <= MOST_MARKS
             )
             return [*marks, key, *lit]

@@ -192,7 +192,7 @@ def _box_chart(frame: Frame) -> Chart:
     )
 
 
-def _alpha_chart(frame: Frame) -> Chart:
+def _alpha_chart(frame: Frame, look: Look) -> Chart:
     """Between pairs: every support vector's alpha, largest first."""
     model = frame.member
     order = np.argsort(-model.alpha[model.support], kind="stable")
@@ -205,6 +205,9 @@ def _alpha_chart(frame: Frame) -> Chart:
         Boxes(bars[bound], 0.7, width=0, tone="second", label=_("bound, α = C")),
         Boxes(bars[~bound], 0.7, width=0, label=_("free, 0 < α < C")),
     ]
+    if look.probe is not None:
+        lit = np.isclose(frame.X[model.support[order]], frame.own(look.probe), 1e-12, 0).all(axis=1)
+        marks.append(Dots(np.column_stack([left + 0.4, alpha])[lit], 12, "halo", tone="second"))
     if not len(alpha):
         marks = [Text((1, 0.5), _("every α is 0"), tone="soft")]
 
@@ -236,6 +239,6 @@ class Pairs(View):
 
     def charts(self, frame: Frame, look: Look) -> list[Chart]:
         member = frame.nearest_member()
-        left = _box_chart(member) if "i" in member.values else _alpha_chart(member)
+        left = _box_chart(member) if "i" in member.values else _alpha_chart(member, look)
         right = replace(progress_chart(frame, look), title=_("Closing in"), place=(0.5, 0, 0.5, 1))
         return [replace(left, place=(0, 0, 0.5, 1)), right]

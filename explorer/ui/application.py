@@ -51,6 +51,13 @@ def launch(state: State) -> Window:
     return window
 
 
+def share_with_ipython() -> None:
+    """Have IPython, if this is it, run Qt's events while it waits at the prompt."""
+    shell = sys.modules["IPython"].get_ipython() if "IPython" in sys.modules else None
+    if shell is not None and not getattr(shell, "active_eventloop", None):
+        shell.enable_gui("qt")
+
+
 def wait_until_closed(window: Window) -> None:
     loop = QEventLoop()
     window.closed.connect(loop.quit)

@@ -4,7 +4,7 @@ from collections.abc import Callable, Generator, Mapping
 from time import perf_counter
 
 from PySide6.QtCore import Qt, QTimer
-from PySide6.QtGui import QAction
+from PySide6.QtGui import QAction, QResizeEvent
 from PySide6.QtWidgets import QFrame, QPushButton, QWidget
 
 from algorithms import InputError
@@ -18,6 +18,8 @@ from explorer.ui.session import Session
 from explorer.ui.tools import TOOLS
 from explorer.ui.widgets import Line, Sheet, button, column, control, label, row
 
+_ROOMY = 610
+"""The width that the tools need to show their names."""
 _REST = 120
 """Milliseconds that a step must stay on show before a large data set is scored on it."""
 
@@ -64,7 +66,8 @@ class Stage(Sheet):
         self._scoring: Generator[None, None, None] | None = None
         self._timer = QTimer(self, singleShot=True)
         self._timer.timeout.connect(self._score_on)
-        tools = [button(actions[name], named=True) for name in TOOLS]
+        self._tools = tools = [button(actions[name], named=True) for name in TOOLS]
+        self.setMinimumWidth(360)
         others = [button(actions[name]) for name in ("undo", "redo", "clear", "fit")]
         self.setLayout(
             column(
@@ -76,6 +79,15 @@ class Stage(Sheet):
             )
         )
         session.edited.connect(self._forget_alert)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        style = Qt.ToolButtonStyle
+        for tool in self._tools:
+            tool.setToolButtonStyle(
+                style.ToolButtonTextBesideIcon
+                if self.width() >= _ROOMY
+                else style.ToolButtonIconOnly
+            )
 
     def alert(self, text: str) -> None:
         """Shown until it is dismissed or the next edit."""

@@ -1,3 +1,4 @@
+import dataclasses
 import gc
 import itertools
 
@@ -31,7 +32,7 @@ TICK = Phase("tick", 0, "Tick", "Tick {count}.")
 
 
 class Endless(Learner):
-    def steps(self, X, y=None, **more):
+    def steps(self, X, y):
         for count in itertools.count():
             yield None
             yield Step(TICK, Facts(count, values={"count": count}), size=100)
@@ -179,3 +180,13 @@ def test_standardising_cures_a_run_that_blames_the_scale():
     assert Standardised(learner).fit(X, y).coef == pytest.approx(
         LinearRegression().fit(X, y).coef, rel=1e-4
     )
+
+
+@pytest.mark.parametrize(
+    "learner", [Perceptron(), SVM(kernel="linear", C=100), LogisticRegression(solver="sgd")]
+)
+def test_members_share_the_history_so_that_every_class_is_trained(learner):
+    data = dataclasses.replace(learner.check(*clouds(0, classes=3, apart=0.3)), budget=600)
+    steps = list(filter(None, learner.train(data)))
+    assert len(of_kind(steps, "member")) == 3
+    assert len(steps) <= 600

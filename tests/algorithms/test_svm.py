@@ -110,3 +110,10 @@ def test_too_many_points_and_overflow_are_refused():
         SVM().fit(np.zeros((20_001, 2)), np.arange(20_001) % 2)
     with pytest.raises(ValueError, match="overflow"):
         SVM(kernel="poly", degree=20, gamma=1).fit(LI_HANG[0] * 1e9, LI_HANG[1])
+
+
+def test_a_run_that_rounding_would_ruin_is_never_called_converged():
+    X, y = clouds(0, 20)
+    X[1] = X[0]
+    last = record(SVM(kernel="linear"), X * 1e9, y)[-1]
+    assert (last.kind, last.phase.blames_scale) == ("limit", True)
