@@ -32,7 +32,10 @@ _ENDINGS = {
     "converged": _DONE,
     "limit": _DONE.but(
         kind="limit",
-        sentence=N_("The models are combined, but {label:class} against the rest stopped short."),
+        sentence=N_(
+            "The models are combined, but {label:class} against the rest stopped short; step {step}"
+            " says why."
+        ),
     ),
     "diverged": _DONE.but(
         kind="diverged",

@@ -6,10 +6,12 @@ from dataclasses import dataclass
 import numpy as np
 
 from algorithms.core.arrays import Array
+from algorithms.core.data import Data
 from algorithms.core.separability import contradiction, overlap
 
 _BLOCK = 100_000
 """Kernel values worked out at a time: enough to be quick, few enough to stay in the cache."""
+_FEW_FEATURES = 4
 _FAINT = -230.0
 """Exponents stop here (10⁻¹⁰⁰), because arithmetic on vanishing numbers is many times slower."""
 
@@ -47,6 +49,10 @@ class Kernel(ABC):
         """Rows that prove no boundary of this kernel separates the classes, if it finds any."""
         return contradiction(X, signs)
 
+    def hampered_by_scale(self, data: Data) -> bool:
+        """Whether standardising the features is likely to speed up a slow run."""
+        return data.badly_scaled
+
 
 class Linear(Kernel):
     formula = r"\mathbf{x}\cdot\mathbf{z}"
@@ -60,6 +66,9 @@ class Linear(Kernel):
 
     def obstacle(self, X: Array, signs: Array) -> Array | None:
         return overlap(X, signs)
+
+    def hampered_by_scale(self, data: Data) -> bool:
+        return bool(data.moments[1].max() > 50)
 
 
 class _OfProduct(Kernel):
@@ -128,11 +137,20 @@ class _OfDistance(Kernel):
     """exp(−γ·distance), where the distance is a sum over the features."""
 
     shift_free = True
+    metric = ""
+    """SciPy's name for the distance."""
+
+    def hampered_by_scale(self, data: Data) -> bool:
+        return False
 
     @abstractmethod
     def term(self, differences: Array) -> Array: ...
 
     def distance(self, A: Array, B: Array) -> Array:
+        if len(A) > _FEW_FEATURES:
+            from scipy.spatial.distance import cdist
+
+            return cdist(A.T, B.T, self.metric)
         total = self.term(B[0] - A[0, :, None])
         for feature in range(1, len(A)):
             total += self.term(B[feature] - A[feature, :, None])
@@ -157,6 +175,7 @@ class _OfDistance(Kernel):
 
 class Gaussian(_OfDistance):
     formula = r"\exp(-\gamma\,{\Vert\mathbf{x} - \mathbf{z}\Vert}^2)"
+    metric = "sqeuclidean"
 
     def term(self, differences: Array) -> Array:
         return np.square(differences, out=differences)
@@ -166,6 +185,7 @@ class Laplacian(_OfDistance):
     """With the L1 distance, as in scikit-learn."""
 
     formula = r"\exp(-\gamma\,{\Vert\mathbf{x} - \mathbf{z}\Vert}_1)"
+    metric = "cityblock"
 
     def term(self, differences: Array) -> Array:
         return np.abs(differences, out=differences)

@@ -188,7 +188,9 @@ class SVM(Learner):
         if smo.violation <= self.tol:
             yield self._standing(phases.CONVERGED, state)
         else:
-            yield self._standing(phases.BADLY_SCALED if data.badly_scaled else phases.LIMIT, state)
+            yield self._standing(
+                phases.BADLY_SCALED if kernel.hampered_by_scale(data) else phases.LIMIT, state
+            )
 
     def _basis(self, data: Data) -> Basis:
         gamma = self.gamma

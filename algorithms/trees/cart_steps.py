@@ -109,7 +109,7 @@ class Growth(NamedTuple):
 
     def impurity(self, counts: Array) -> float:
         total = counts.sum(keepdims=True)
-        return float(self.criterion.measure(list(counts[:, None]), total)[0] / total[0])
+        return float(self.criterion.measure(counts[:, None], total)[0] / total[0])
 
 
 class Visit(NamedTuple):

@@ -69,7 +69,7 @@ class Frontier:
 
     @cached_property
     def impurity(self) -> Array:
-        return self.criterion.measure(list(self.counts), self.totals) / self.totals
+        return self.criterion.measure(self.counts, self.totals) / self.totals
 
     @property
     def identical(self) -> Array:
@@ -89,32 +89,24 @@ class Frontier:
             cramped |= left < self.min_leaf
         return left, right, cramped
 
-    def _running(self, amounts: Array, totals: Array) -> Array:
-        """Cumulative sums that restart at each node, whose ``amounts`` add up to ``totals``."""
-        amounts[self.starts[1:]] -= totals[:-1]
-        return amounts.cumsum()
-
     def sweep(self, feature: int) -> tuple[Array, Array, Array]:
         """The sorted values, the cost of a cut after each, and each node's weight in that unit."""
-        data, rows = self.data, self.order[feature]
-        values, codes = data.X[:, feature].take(rows), data.y.take(rows)
+        data, rows, counts, unit = self.data, self.order[feature], self.counts, self.totals
+        values = data.X[:, feature].take(rows)
         n_left, n_right, cramped = self._rows_each_side
+        amounts = data.y.take(rows) == np.arange(len(counts))[:, None]
         if data.weighted:  # as shares of each node, so that a light node keeps its precision
-            counts, unit = self.counts / self.totals, np.ones(len(self.sizes))
-            shares = data.weights.take(rows) / self.totals.repeat(self.sizes)
-            left = [np.abs(self._running((codes == k) * shares, c)) for k, c in enumerate(counts)]
-            right = [
-                np.abs(c.repeat(self.sizes) - part) for c, part in zip(counts, left, strict=True)
-            ]
-            n_left, n_right = np.sum(left, axis=0), np.sum(right, axis=0)
+            amounts = amounts * (data.weights.take(rows) / unit.repeat(self.sizes))
+            counts, unit = counts / unit, np.ones(len(unit))
         else:  # whole numbers, so every sum is exact
-            counts, unit = self.counts, self.totals
-            left = [
-                self._running((codes == k) * 1, c.astype(int)) * 1.0
-                for k, c in enumerate(counts[:-1])
-            ]
-            left.append(n_left - sum(left[1:], left[0]) if left else n_left)
-            right = [c.repeat(self.sizes) - part for c, part in zip(counts, left, strict=True)]
+            amounts, counts = amounts.astype(np.int32), counts.astype(np.int32)
+        amounts[:, self.starts[1:]] -= counts[:, :-1]  # makes the running sums restart at each node
+        left = amounts.cumsum(axis=1, out=amounts).astype(float, copy=False)
+        right = (counts * 1.0).repeat(self.sizes, axis=1)
+        right -= left
+        if data.weighted:
+            left, right = np.abs(left), np.abs(right)
+            n_left, n_right = left.sum(axis=0), right.sum(axis=0)
         cost = self.criterion.measure(left, n_left + 1e-300)
         cost += self.criterion.measure(right, n_right + 1e-300)
         blocked = cramped.copy()

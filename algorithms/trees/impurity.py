@@ -1,12 +1,10 @@
 """How mixed a set of points is.
 
-Each measure takes one array of weights a class and their total, and returns impurity × total.
+Each measure takes weights of shape (classes, sets) and their totals, and returns impurity × total.
 In that form the two sides of a cut simply add, and a nearly pure node loses no precision.
 """
 
-from collections.abc import Callable, Sequence
-from functools import reduce
-from itertools import pairwise
+from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
@@ -17,31 +15,31 @@ from algorithms.core.i18n import N_
 _TINY = 1e-300
 
 
-def gini(counts: Sequence[Array], total: Array) -> Array:
+def gini(counts: Array, total: Array) -> Array:
     """1 − Σp², as the chance that two draws differ."""
-    if len(counts) == 1:
-        return np.zeros_like(total)
-    seen, pairs = counts[0], counts[0] * counts[1]
-    for previous, count in pairwise(counts[1:]):
-        seen = seen + previous
-        pairs += seen * count
+    pairs = (
+        2 * counts[0] * counts[1]
+        if len(counts) == 2
+        else np.einsum("km,km->m", counts, total - counts)
+    )
     pairs /= total
-    pairs += pairs
     return pairs
 
 
-def entropy(counts: Sequence[Array], total: Array) -> Array:
+def entropy(counts: Array, total: Array) -> Array:
     """−Σp log₂p."""
-    return 0.0 - reduce(np.add, (c * np.log2(np.maximum(c / total, _TINY)) for c in counts))
+    logs = counts / total
+    np.log2(np.maximum(logs, _TINY, out=logs), out=logs)
+    return 0.0 - np.einsum("km,km->m", counts, logs)
 
 
-def error(counts: Sequence[Array], total: Array) -> Array:
+def error(counts: Array, total: Array) -> Array:
     """1 − max p."""
-    return total - reduce(np.maximum, counts)
+    return total - counts.max(axis=0)
 
 
 class Criterion(NamedTuple):
-    measure: Callable[[Sequence[Array], Array], Array]
+    measure: Callable[[Array, Array], Array]
     title: str
     symbol: str
     definition: str

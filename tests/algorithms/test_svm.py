@@ -29,7 +29,7 @@ def test_li_hangs_example(C):
 @pytest.mark.parametrize("kernel", KERNELS)
 @pytest.mark.parametrize("seed", range(4))
 def test_agrees_with_scikit_learn(kernel, seed):
-    X, y = clouds(seed, 80, features=2 + seed % 2, apart=0.8)
+    X, y = clouds(seed, 80, features=2 + 4 * (seed % 2), apart=0.8)
     gamma = {"sigmoid": 0.02, "rbf": "scale", "poly": "auto"}.get(kernel, 0.4)
     settings = {
         "C": (0.1, 1, 10, 3)[seed],
