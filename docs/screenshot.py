@@ -13,5 +13,5 @@ window.use_theme(theme.LIGHT)
 window.session.edit(window.session.state.with_source(Recipe(shape="moons", size=70, noise=0.25)))
 window.finish()
 clipped = [index for index, step in enumerate(window.steps) if "clipped" in step.text]
-window.seek(clipped[-1])
+window.seek(clipped[-3])
 window.grab().save(str(Path(__file__).with_name("screenshot.png")))

@@ -11,7 +11,8 @@ from algorithms.core.data import Data
 from algorithms.core.errors import InputError
 from algorithms.core.i18n import N_, _
 from algorithms.core.model import Classifier
-from algorithms.core.step import Facts, Phase, Run, Step, WrappedStep, Wrapper
+from algorithms.core.step import Explanation, Facts, Phase, Run, Step, WrappedStep, Wrapper
+from algorithms.core.wording import Names
 
 _RULE = r"\hat y = \arg\max_k\, f_k(\mathbf{x})"
 _START = Phase(
@@ -29,12 +30,10 @@ _DONE = _START.but(
     working=N_("{wrong} of {points} training points wrong"),
 )
 _ENDINGS = {
-    "converged": _DONE,
     "limit": _DONE.but(
         kind="limit",
         sentence=N_(
-            "The models are combined, but {label:class} against the rest stopped short; step {step}"
-            " says why."
+            "The models are combined, but {short} of {count} stopped short: {labels:class}."
         ),
     ),
     "diverged": _DONE.but(
@@ -93,6 +92,19 @@ def one_against_rest(
     return train(data) if len(data.classes) == 2 else _in_turn(data, train, whole)
 
 
+class _Shortfall(Step):
+    """A last step that quotes, in place of its working, why a member stopped short."""
+
+    __slots__ = ("_cause",)
+
+    def __init__(self, phase: Phase, facts: Facts, cause: Step) -> None:
+        super().__init__(phase, facts)
+        self._cause = cause
+
+    def explain(self, names: Names | None = None) -> Explanation:
+        return super().explain(names)._replace(working=self._cause.explain(names).text)
+
+
 def _with_member(
     whole: type[RestModel], classes: Array, members: Sequence[Classifier], k: int, new: Classifier
 ) -> RestModel:
@@ -109,7 +121,7 @@ def _in_turn(data: Data, train: Callable[[Data], Run], whole: type[RestModel]) -
     members = [start.model for start in starts]
     yield Step(_START, Facts(whole(data.classes, tuple(members)), values={"count": len(labels)}))
 
-    count, ending, values = 0, _DONE, {"count": len(labels), "points": len(data.active)}
+    count, short = 0, []
     for k, (last, run) in enumerate(zip(starts, runs, strict=True)):
         assemble = partial(_with_member, whole, data.classes, tuple(members), k)
         wrapper = Wrapper(assemble, k, N_("{label:class} against the rest"), {"label": labels[k]})
@@ -120,11 +132,19 @@ def _in_turn(data: Data, train: Callable[[Data], Run], whole: type[RestModel]) -
                 count, last = count + 1, step
             yield step and WrappedStep(step, wrapper)
         members[k] = last.model
-        if last.kind != "converged" and ending.kind not in (last.kind, "diverged"):
-            ending = _ENDINGS[last.kind].but(blames_scale=last.phase.blames_scale)
-            values |= {"label": labels[k], "step": count}
+        if last.kind != "converged":
+            short.append((last.kind, k, count, WrappedStep(last, wrapper)))
     model, wrong = whole(data.classes, tuple(members)), 0
     for rows in np.array_split(data.active, 1 + len(data.active) // 500):
         wrong += int((model._output(data.X[rows]).argmax(axis=1) != data.y[rows]).sum())
         yield None
-    yield Step(ending.but(line=last.line), Facts(model, values=values | {"wrong": wrong}))
+    values = {"count": len(labels), "points": len(data.active), "wrong": wrong, "short": len(short)}
+    if not short:
+        yield Step(_DONE.but(line=last.line), Facts(model, values=values))
+        return
+    kind, k, count, cause = min(short)  # the first that diverged, or else the first of all
+    phase = _ENDINGS[kind].but(line=last.line, blames_scale=cause.phase.blames_scale)
+    detail = {"labels": data.classes[[entry[1] for entry in short]]}
+    yield _Shortfall(
+        phase, Facts(model, (), values | {"label": labels[k], "step": count}, detail), cause
+    )

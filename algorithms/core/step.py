@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from algorithms.core.arrays import Array, read_only
-from algorithms.core.i18n import N_
+from algorithms.core.i18n import _
 from algorithms.core.wording import Names, fill
 
 TERMINAL = frozenset({"converged", "limit", "diverged"})
@@ -32,6 +32,8 @@ class Phase:
     """The formula again, with fields for the step's numbers."""
     level: int = 0
     """A step that completes a unit of work has that unit's level; 0 is the coarsest."""
+    lead: int = 0
+    """How many of the lines just above ``line`` the step also carries out."""
     blames_scale: bool = False
     """The run stopped short, and standardising the features would help."""
     interrupts: bool = False
@@ -68,6 +70,11 @@ class Explanation(NamedTuple):
     """Which member of a composite model is in training, if any."""
     sentence: str
     working: str
+
+    @property
+    def text(self) -> str:
+        whole = _("{context}: {sentence}") if self.context else "{sentence}"
+        return whole.format(context=self.context, sentence=self.sentence)
 
 
 class Wrapper(NamedTuple):
@@ -155,9 +162,7 @@ class Step:
 
     @property
     def text(self) -> str:
-        context, sentence, _working = self.explain()
-        fields = {"context": context, "sentence": sentence}
-        return fill(N_("{context}: {sentence}"), fields, Names()) if context else sentence
+        return self.explain().text
 
     @property
     def working(self) -> str:

@@ -57,6 +57,7 @@ def counted(count: int, things: str) -> str:
         "points": ngettext("{count} point", "{count} points", count),
         "passes": ngettext("{count} pass", "{count} passes", count),
         "leaves": ngettext("{count} leaf", "{count} leaves", count),
+        "mistakes": ngettext("{count} mistake", "{count} mistakes", count),
         "steps": ngettext("{count} step", "{count} steps", count),
         "updates": ngettext("{count} update", "{count} updates", count),
     }
@@ -107,7 +108,7 @@ class _Filler(Formatter):
                 return f"({number(value)})" if value < 0 else number(value)
             case "percent":
                 return number(100 * value, 3) + "%"
-            case "points" | "passes" | "leaves" | "steps" | "updates":
+            case "points" | "passes" | "leaves" | "mistakes" | "steps" | "updates":
                 return counted(value, format_spec)
         return value if isinstance(value, str) else number(value)
 

@@ -79,7 +79,8 @@ _DONE = Phase(
         "The area is {auc}: the chance that a random positive point outscores a random negative"
         " one."
     ),
-    r"\operatorname{AUC} = \frac{1}{2} \sum_i (x_{i+1} - x_i)(y_i + y_{i+1})",
+    r"\operatorname{AUC} = \frac{1}{m^+ m^-}"
+    r" \sum \left([s^+ > s^-] + \frac{1}{2}[s^+ = s^-]\right)",
     N_("AUC = {pairs} pairs in order / ({positives} × {negatives}) = {auc}"),
 )
 

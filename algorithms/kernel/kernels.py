@@ -174,7 +174,7 @@ class _OfDistance(Kernel):
 
 
 class Gaussian(_OfDistance):
-    formula = r"\exp(-\gamma\,{\Vert\mathbf{x} - \mathbf{z}\Vert}^2)"
+    formula = r"\exp(-\gamma\,{\Vert\mathbf{x} - \mathbf{z}\Vert}^2),\; \gamma = 1/(2\sigma^2)"
     metric = "sqeuclidean"
 
     def term(self, differences: Array) -> Array:
@@ -194,7 +194,7 @@ class Laplacian(_OfDistance):
 class EuclideanLaplacian(Gaussian):
     """With the ordinary distance, as in Zhou's table 6.1."""
 
-    formula = r"\exp(-\gamma\,{\Vert\mathbf{x} - \mathbf{z}\Vert}_2)"
+    formula = r"\exp(-\gamma\,{\Vert\mathbf{x} - \mathbf{z}\Vert}_2),\; \gamma = 1/\sigma"
     has_shortcut = False
 
     def distance(self, A: Array, B: Array) -> Array:

@@ -160,6 +160,7 @@ class SVM(Learner):
             )
 
         state = snapshot(0)
+        scores = state.scores
         yield self._standing(phases.START, state)
         if self.C == math.inf:
             found = kernel.obstacle(data.X[data.active], signs[data.active])
@@ -172,7 +173,7 @@ class SVM(Learner):
             i = smo.worst
             j = smo.partner(i)
             pair = i, j, smo.wanted.item(i), smo.wanted.item(j)
-            yield Step(phases.CHOOSE, Pair(state, state, *pair))
+            yield Step(phases.CHOOSE, Pair(state, state, *pair), scores)
             curvature, best, room = move = smo.move(i, j)
             if (curvature <= 0 and room == math.inf) or smo.linear * largest > _RUNAWAY:
                 yield self._standing(
@@ -183,10 +184,12 @@ class SVM(Learner):
             phase = (
                 phases.UPDATE if best <= room else phases.CLIPPED if curvature > 0 else phases.FLAT
             )
-            yield Step(phase, Pair(before, state, *pair, move), state.scores)
+            scores = state.scores
+            yield Step(phase, Pair(before, state, *pair, move), scores)
 
         if smo.violation <= self.tol:
-            yield self._standing(phases.CONVERGED, state)
+            endings = {"linear": phases.STRAIGHT, "sigmoid": phases.LOCAL}
+            yield self._standing(endings.get(self.kernel, phases.CONVERGED), state)
         else:
             yield self._standing(
                 phases.BADLY_SCALED if kernel.hampered_by_scale(data) else phases.LIMIT, state
@@ -225,8 +228,13 @@ class SVM(Learner):
 
     def _standing(self, phase: Phase, state: State, witnesses: Array | None = None) -> Step:
         model = state.model
-        values: dict[str, Any] = state.describe(model) | {"tol": self.tol}
+        values: dict[str, Any] = state.describe(model) | {
+            "tol": self.tol,
+            "gamma": model.basis.kernel.gamma,
+        }
         detail = {"alpha": model.alpha}
+        if model.plane is not None:
+            detail["w"] = model.coef
         if witnesses is not None:
             detail["witnesses"] = witnesses
         return Step(phase, Facts(model, detail.get("witnesses", ()), values, detail), state.scores)

@@ -46,11 +46,12 @@ UPDATE = Phase(
     "t = min({pull} / {curvature:factor}, {room}) = {step}\n"
     "α{i:sub} = {alpha_i_before} {sign_i} t = {alpha_i},  "
     "α{j:sub} = {alpha_j_before} {sign_j} t = {alpha_j}",
+    lead=1,
 )
 CLIPPED = UPDATE.but(
     sentence=N_(
         "The best step for points {i:row} and {j:row} would leave the box 0 ≤ α ≤ C, so it is"
-        " clipped at the wall, and the dual objective rises to {dual}."
+        " clipped at the wall."
     )
 )
 FLAT = UPDATE.but(
@@ -71,6 +72,18 @@ CONVERGED = Phase(
     ),
     DECISION,
     N_("b = {b},  margin width 2/||w|| = {width}\ndual {dual},  primal {primal}"),
+)
+STRAIGHT = CONVERGED.but(
+    formula=r"\mathbf{w} = \sum_i \alpha_i y_i\, \mathbf{x}_i, \quad"
+    r" f(\mathbf{x}) = \mathbf{w}\cdot\mathbf{x} + b",
+    working=N_("w = {w},  b = {b}\nmargin width 2/||w|| = {width}\ndual {dual},  primal {primal}"),
+)
+LOCAL = CONVERGED.but(
+    sentence=N_(
+        "No pair breaks the KKT conditions by more than {tol}, but this kernel is not a true inner"
+        " product, so the optimum may be only local."
+    ),
+    working=N_("b = {b},  {support} support vectors\ndual {dual}"),
 )
 LIMIT = CONVERGED.but(
     kind="limit",

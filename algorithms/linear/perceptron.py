@@ -36,7 +36,7 @@ class Perceptron(Learner):
     task = "classification"
     objective = r"\min_{\mathbf{w},b}\; -\sum_{i \in M} y_i(\mathbf{w}\cdot\mathbf{x}_i + b)"
     levels = (N_("Update"), N_("Half-step"))
-    curves = {"errors": N_("points wrong")}
+    curves = {"errors": N_("mistakes")}
     pseudocode = (
         N_("choose the starting w and b"),
         N_("repeat, in passes over the points:"),
@@ -105,7 +105,8 @@ class Perceptron(Learner):
             u = random.normal(size=len(u)).round(2) / self.eta0
         pocket, least = (u, problem.cost(u)) if self.pocket else (None, 0.0)
         start = phases.START_MEMBER if data.is_member else phases.START
-        yield Step(start, problem.summary(u), {"errors": problem.errors(u)})
+        scores: dict[str, int] | None = {"errors": problem.errors(u)}
+        yield Step(start, problem.summary(u), scores)
 
         updates, passes, moves, size = 0, 0, problem.moves, u.nbytes
         most = data.budget // 2 - 2
@@ -116,7 +117,7 @@ class Perceptron(Learner):
                 if position < 0:
                     break
                 i, updates = order.item(position), updates + 1
-                yield Step(phases.MISTAKE, Visit(problem, i, updates, u, u, pocket))
+                yield Step(phases.MISTAKE, Visit(problem, i, updates, u, u, pocket), scores)
                 before, u, phase = u, u + moves[i], phases.UPDATE
                 if pocket is not None and (cost := problem.cost(u)) < least:
                     pocket, least, phase = u, cost, phases.POCKETED
@@ -125,7 +126,7 @@ class Perceptron(Learner):
             if updates in (updates_before, most):
                 break
         yield None
-        yield _ending(problem, u if pocket is None else pocket, updates, passes)
+        yield _ending(problem, u if pocket is None else pocket, updates, passes, self.pocket)
 
     def _passes(
         self, problem: Problem, random: "np.random.Generator"
@@ -146,13 +147,14 @@ class Perceptron(Learner):
         return int((margins <= np.minimum(zero, margins.min() + zero)).tobytes().find(1))
 
 
-def _ending(problem: Problem, u: Array, updates: int, passes: int) -> Step:
+def _ending(problem: Problem, u: Array, updates: int, passes: int, pocket: bool) -> Step:
     facts = problem.summary(u, update=updates, passes=passes)
     scores, data, rows = {"errors": facts.values["errors"]}, problem.data, problem.rows
     if not scores["errors"]:
         return Step(phases.CONVERGED, facts, scores)
     found = overlap(data.X[rows], data.signs[rows])
-    if found is None:
-        return Step(phases.BADLY_SCALED if data.badly_scaled else phases.SLOW, facts, scores)
-    detail = {**facts.detail, "witnesses": rows[found]}
-    return Step(phases.INSEPARABLE, facts._replace(focus=rows[found], detail=detail), scores)
+    phase = phases.BADLY_SCALED if data.badly_scaled else phases.SLOW
+    if found is not None:
+        detail = {**facts.detail, "witnesses": rows[found]}
+        phase, facts = phases.INSEPARABLE, facts._replace(focus=rows[found], detail=detail)
+    return Step(phase.but(working=phases.IN_POCKET) if pocket else phase, facts, scores)

@@ -16,7 +16,7 @@ START = Phase(
     "start",
     0,
     N_("Start"),
-    N_("Training starts from w = {w} and b = {b}, with {errors} of {points:points} wrong."),
+    N_("Training starts from w = {w} and b = {b}, which makes {errors:mistakes}."),
     r"f(\mathbf{x}) = \operatorname{sign}(\mathbf{w}\cdot\mathbf{x} + b)",
     N_("y = +1 for {positive:class}, y = −1 for {negative:class}"),
 )
@@ -25,7 +25,7 @@ MISTAKE = Phase(
     "mistake",
     2,
     N_("Find a mistake"),
-    N_("Point {row:row} is not on its own side of the line, so it counts as a mistake."),
+    N_("Point {row:row} is a mistake, because its y(w·x + b) is {margin}, not above 0."),
     r"y_i\,(\mathbf{w}\cdot\mathbf{x}_i + b) \le 0",
     "{y:sign} × ({w}·{x} + {b:factor}) = {margin} ≤ 0",
     level=1,
@@ -34,16 +34,17 @@ UPDATE = Phase(
     "update",
     3,
     N_("Update w and b"),
-    N_("Update {update} turns the line to suit point {row:row}, leaving {errors} wrong."),
+    N_("Update {update} corrects w and b for point {row:row}, which leaves {errors:mistakes}."),
     r"\mathbf{w} \leftarrow \mathbf{w} + \eta\, y_i\, \mathbf{x}_i, \quad"
     r" b \leftarrow b + \eta\, y_i",
     "w = {w_before} + {rate} × ({y:sign}) × {x} = {w}\nb = {b_before} + {rate} × ({y:sign}) = {b}",
 )
 POCKETED = UPDATE.but(
     line=4,
+    lead=1,
     sentence=N_(
-        "Update {update}, for point {row:row}, leaves {errors} wrong: the best line so far, so it"
-        " goes in the pocket."
+        "Update {update}, for point {row:row}, leaves {errors:mistakes}: the best line so far,"
+        " so it goes in the pocket."
     ),
 )
 CONVERGED = Phase(
@@ -58,14 +59,14 @@ SLOW = CONVERGED.but(
     kind="limit",
     action=N_("Stop"),
     sentence=N_(
-        "Stopped at the limit of {passes:passes} with {errors} wrong; a separating line does"
+        "Stopped at the limit of {passes:passes} with {errors:mistakes}; a separating line does"
         " exist, and a longer run would find one."
     ),
     formula=r"\min_i\; y_i\,(\mathbf{w}\cdot\mathbf{x}_i + b) \le 0",
 )
 BADLY_SCALED = SLOW.but(
     sentence=N_(
-        "Stopped at the limit of {passes:passes} with {errors} wrong; a separating line does"
+        "Stopped at the limit of {passes:passes} with {errors:mistakes}; a separating line does"
         " exist, but the features' scale makes it slow to reach, so standardise them."
     ),
     blames_scale=True,
@@ -76,6 +77,7 @@ INSEPARABLE = SLOW.but(
         " no line gets even points {witnesses:row} all right."
     ),
 )
+IN_POCKET = N_("in the pocket: w = {w},  b = {b}\nmin y(w·x + b) = {least}")
 
 
 @dataclass(frozen=True, eq=False)

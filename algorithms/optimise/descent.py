@@ -1,5 +1,6 @@
 """Gradient descent in its full-batch, stochastic, mini-batch and momentum forms."""
 
+import math
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 
@@ -18,6 +19,7 @@ from algorithms.optimise import phases
 from algorithms.optimise.newton import newton
 from algorithms.optimise.objective import Objective
 from algorithms.optimise.records import Move, standing
+from algorithms.optimise.watch import HUGE, Watch
 
 SOLVERS = {
     "gd": N_("Gradient descent"),
@@ -28,10 +30,7 @@ SOLVERS = {
 }
 _STOCHASTIC = ("sgd", "minibatch")
 _FIRST_ORDER = ("gd", "momentum", *_STOCHASTIC)
-_BLOW_UP = 1e6
-"""A run has diverged once its loss is this many times the worse of the start's and zero's."""
-_HUGE = 1e100
-"""Nor may ‖θ‖² pass this, for the next step might overflow."""
+_PASSES = 5000
 
 
 def solver(options: dict[str, str]) -> Choice:
@@ -139,32 +138,28 @@ class Descending(Learner, ABC):
             )
             raise InputError(message.format(expected=objective.size, found=len(w)))
         if self.solver == "newton":
-            return newton(objective, w, self.tol, self.max_iter or 5000)
+            return newton(objective, w, self.tol, self.max_iter or _PASSES)
         return self._descend(objective, w)
 
     def _descend(self, objective: Objective, w: Array) -> Run:
-        start = standing(phases.START.but(formula=objective.formula), objective, w)
-        yield start
-        baseline = max(start.values["loss"], objective.loss(np.zeros_like(w)))
         points, stochastic = len(objective.data.active), self.solver in _STOCHASTIC
-        batch = min(points, {"sgd": 1, "minibatch": self.batch_size}.get(self.solver, points))
-        passes = self.max_iter or (
-            min(200, max(2, 10_000 * batch // points)) if stochastic else 5000
-        )
-        passes = min(passes, max(1, (objective.data.budget - 3) // -(-points // batch)))
-        safe_rate = objective.safe_rate(batch) * (0.5 if self.solver == "momentum" else 1)
+        batch, passes, safe_rate = self._plan(objective)
         rate = first_rate = self.eta0 or safe_rate
         decay = first_rate * objective.flattest if self.eta0 is None and batch < points else 0.0
+        opening = phases.START.but(formula=objective.formula)
+        yield standing(opening, objective, w, eta0=rate, max_iter=passes)
+
+        watch = Watch(objective, w, rash=rate > safe_rate)
         closing = phases.UPDATES[self.solver]
         within = closing.but(level=1)
         random = np.random.default_rng(self.random_state)
         velocity = np.zeros_like(w) if self.solver == "momentum" else None
-        count, order, size = 0, None, 3 * w.nbytes
+        count, order, size = 0, None, 3 * w.nbytes + 8 * batch * stochastic
 
         def end(phase: Phase) -> Step:
-            return standing(
-                phase, objective, w, step=count, passes=passes, rate=rate, safe_rate=safe_rate
-            )
+            steepness = float(objective.steepness(objective.gradient(w)))
+            limits = {"passes": passes, "tol": self.tol, "rate": rate, "safe_rate": safe_rate}
+            return standing(phase, objective, w, step=count, steepness=steepness, **limits)
 
         gradient = full = objective.gradient(w)
         for epoch in range(1, passes + 1):
@@ -184,45 +179,25 @@ class Descending(Learner, ABC):
                 else:
                     velocity = self.momentum * velocity - rate * gradient
                     w = w + velocity
-                if w.dot(w) > _HUGE:
+                if w.dot(w) > HUGE:
                     w = before
                     yield end(phases.DIVERGED)
                     return
                 scores = {"loss": objective.loss(w)} if due(count) else None
-                move = (order, first, last, carried, self.momentum)
-                yield Step(
-                    within if last < points else closing,
-                    Move(objective, count, epoch, rate, before, gradient, w, *move),
-                    scores,
-                    size + 8 * batch * stochastic,
-                )
-                if scores and scores["loss"] > _BLOW_UP * baseline:
+                extras = order, first, last, carried, self.momentum
+                move = Move(objective, count, epoch, rate, before, gradient, w, *extras)
+                yield Step(within if last < points else closing, move, scores, size)
+                if scores and watch.diverged(scores["loss"]):
                     yield end(phases.DIVERGED)
                     return
             full = objective.gradient(w)
-        yield end(
-            self._verdict(objective, w, full, gradient, baseline, batch < points, rate > safe_rate)
-        )
+        yield end(watch.verdict(w, gradient, self.tol, sampled=batch < points))
 
-    def _verdict(
-        self,
-        objective: Objective,
-        w: Array,
-        gradient: Array,
-        previous: Array,
-        baseline: float,
-        sampled: bool,
-        rash: bool,
-    ) -> Phase:
-        """Why a run that did not blow up is over."""
-        if objective.unbounded(w):
-            return phases.UNBOUNDED
-        if objective.steepness(gradient) <= self.tol:
-            return phases.CONVERGED
-        if rash and objective.loss(w) > baseline * 1.001:
-            return phases.DIVERGED
-        if rash and not sampled and gradient @ previous < 0:
-            return phases.BOUNCING
-        if objective.data.badly_scaled:
-            return phases.BADLY_SCALED
-        return phases.JITTERING if sampled else phases.LIMIT
+    def _plan(self, objective: Objective) -> tuple[int, int, float]:
+        """The batch size, the most passes, and a learning rate that is sure to be stable."""
+        points = len(objective.data.active)
+        batch = min(points, {"sgd": 1, "minibatch": self.batch_size}.get(self.solver, points))
+        batches = math.ceil(points / batch)
+        automatic = min(200, max(2, 10_000 // batches)) if self.solver in _STOCHASTIC else _PASSES
+        passes = min(self.max_iter or automatic, max(1, (objective.data.budget - 3) // batches))
+        return batch, passes, objective.safe_rate(batch) * (0.5 if self.solver == "momentum" else 1)

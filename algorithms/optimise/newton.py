@@ -1,5 +1,7 @@
 """Newton's method, with the step halved until the loss falls."""
 
+import math
+
 import numpy as np
 
 from algorithms.core.arrays import Array
@@ -21,7 +23,7 @@ def newton(objective: Objective, start: Array, tol: float, max_iter: int) -> Run
     from_raw = np.linalg.inv(to_raw)
     u = from_raw @ start
     loss, gradient = scaled.loss(u), scaled.gradient(u)
-    enough = tol**2 * (scaled.loss(np.zeros_like(u)) if u.any() else loss)
+    unit = (scaled.loss(np.zeros_like(u)) if u.any() else loss) or 1.0
 
     def record(phase: Phase, detail: dict[str, Array], **values: float) -> Step:
         detail = {"weights": to_raw @ u, "gradient": gradient @ from_raw} | detail
@@ -33,7 +35,8 @@ def newton(objective: Objective, start: Array, tol: float, max_iter: int) -> Run
     ending, count = phases.LIMIT, 0
     while True:
         direction = np.linalg.solve(scaled.hessian(u) + _DAMPING * np.eye(len(u)), gradient)
-        if gradient @ direction <= enough:
+        steepness = math.sqrt(max(gradient @ direction, 0) / unit)
+        if steepness <= tol:
             ending = phases.CONVERGED
             break
         if count == max_iter:
@@ -51,4 +54,11 @@ def newton(objective: Objective, start: Array, tol: float, max_iter: int) -> Run
             phases.UPDATES["newton"], detail, step=count, rate=rate, loss_before=loss_before
         )
         gradient = scaled.gradient(u)
-    yield record(phases.UNBOUNDED if scaled.unbounded(u) else ending, {}, step=count, passes=count)
+    yield record(
+        phases.UNBOUNDED if scaled.unbounded(u) else ending,
+        {},
+        step=count,
+        passes=count,
+        steepness=steepness,
+        tol=tol,
+    )

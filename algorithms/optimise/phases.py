@@ -18,6 +18,7 @@ _DESCEND = Phase(
     N_("Step {step} moves against the gradient, and the loss goes from {loss_before} to {loss}."),
     r"\theta \leftarrow \theta - \eta\, \nabla J(\theta)",
     "∇J = {gradient}\nθ = {before} − {rate} × ∇J\n   = {weights}",
+    lead=1,
 )
 UPDATES = {
     "gd": _DESCEND,
@@ -90,9 +91,12 @@ CONVERGED = Phase(
     "converged",
     4,
     N_("Finish"),
-    N_("The ground is flat after step {step}, so this is the minimum, with loss {loss}."),
+    N_("The ground is flat after step {step}, so the loss is at its least, {loss}."),
     r"\nabla J(\theta) \approx \mathbf{0}",
-    "θ = (w, b) = {weights}\n∇J = {gradient}",
+    N_(
+        "θ = (w, b) = {weights}\n∇J = {gradient}\n"
+        "in scale-free units that is {steepness}; the tolerance is {tol}"
+    ),
 )
 LIMIT = CONVERGED.but(
     kind="limit",
@@ -132,6 +136,6 @@ DIVERGED = LIMIT.but(
         "Training diverged at step {step}: the steps overshoot and the loss has grown to {loss},"
         " so lower the learning rate."
     ),
-    formula=r"J(\theta) \gg J(\theta_0)",
+    formula=r"J(\theta) > J(\theta_0)",
     working=N_("η = {rate}, where {safe_rate} would be safe"),
 )

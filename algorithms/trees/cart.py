@@ -106,7 +106,8 @@ class CART(Learner):
         growth, nodes = grower.growth, grower.nodes
         total = float(nodes.counts[0].sum())
         errors = total - float(nodes.counts[0].max())
-        yield Step(say.start, Visit(growth, 0, 1, 0), {"errors": errors})
+        scores = {"errors": errors}
+        yield Step(say.start, Visit(growth, 0, 1, 0), scores)
 
         node, size, every = 0, 1, range(data.features)
         while node < size:
@@ -116,13 +117,16 @@ class CART(Learner):
                     yield Step(say.node, Visit(growth, node, size, node))
                     for feature in every if len(every) <= _SWEEPS_SHOWN else [best]:
                         phase = say.sweep if cuts[feature].score[slot] < np.inf else say.no_cut
-                        yield Step(phase, Visit(growth, node, size, node, feature, cuts, slot))
+                        yield Step(
+                            phase, Visit(growth, node, size, node, feature, cuts, slot), scores
+                        )
                 if stop:
                     yield Step(say.leaves[stop], Visit(growth, node, size, node + 1))
                 else:
                     size, errors = size + 2, max(errors - saved, 0.0)
                     record = Visit(growth, node, size, node + 1, best, cuts, slot)
-                    yield Step(say.split, record, {"errors": errors})
+                    scores = {"errors": errors}
+                    yield Step(say.split, record, scores)
                 node += 1
 
         values = {"leaves": (size + 1) // 2, "depth": int(nodes.depth[size - 1]), "weight": total}

@@ -16,13 +16,13 @@ from algorithms.trees.impurity import CRITERIA, Criterion
 from algorithms.trees.model import Nodes, Stop, Tree
 
 REASONS = {
-    Stop.PURE: N_("Node {number} becomes a leaf for {label:class}: it holds no other class."),
-    Stop.DEPTH: N_("Node {number} becomes a leaf for {label:class}: it is at the depth limit."),
-    Stop.SMALL: N_(
-        "Node {number} becomes a leaf for {label:class}: a cut would leave too few points."
+    Stop.PURE: N_("Node {number} becomes a leaf for “{label:class}”: it holds no other class."),
+    Stop.DEPTH: N_("Node {number} becomes a leaf for “{label:class}”: it is at the depth limit."),
+    Stop.SMALL: N_("Node {number} becomes a leaf for “{label:class}”: too few points to cut."),
+    Stop.IDENTICAL: N_(
+        "Node {number} becomes a leaf for “{label:class}”: its points all coincide."
     ),
-    Stop.IDENTICAL: N_("Node {number} becomes a leaf for {label:class}: its points all coincide."),
-    Stop.NO_GAIN: N_("Node {number} becomes a leaf for {label:class}: no cut lowers its error."),
+    Stop.NO_GAIN: N_("Node {number} becomes a leaf for “{label:class}”: no cut lowers its error."),
 }
 
 
@@ -45,7 +45,7 @@ def phases(name: str) -> Phases:
         "start",
         0,
         N_("Start"),
-        N_("The tree starts as one node that holds {points:points} and predicts {label:class}."),
+        N_("The tree starts as one node that holds {points:points} and predicts “{label:class}”."),
         f"{of}(D) = {criterion.definition}",
         symbol + " = {arithmetic} = {impurity}",
     )

@@ -1,5 +1,6 @@
 """Published data sets that ship with the program."""
 
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -17,11 +18,15 @@ class Example(NamedTuple):
     columns: tuple[int, ...] = (0, 1, 2)
     axes: tuple[str, ...] = ()
     classes: tuple[str, ...] = ()
+    landmarks: tuple[tuple[float, float], ...] = ()
 
     def points(self) -> Points:
         table = np.loadtxt(ASSETS / "data" / self.file, delimiter=",", usecols=self.columns)
         label = table[:, 2] if self.task == "classification" else 0
-        return Points.of(table[:, :2], label, tuple(map(_, self.axes)), tuple(map(_, self.classes)))
+        points = Points.of(
+            table[:, :2], label, tuple(map(_, self.axes)), tuple(map(_, self.classes))
+        )
+        return replace(points, landmarks=self.landmarks)
 
 
 _ANSCOMBE = N_("F. J. Anscombe, Graphs in Statistical Analysis (1973)")
@@ -41,6 +46,7 @@ EXAMPLES = {
         "classification",
         "li-hang.csv",
         classes=(N_("negative"), N_("positive")),
+        landmarks=((-1.5, -1.5), (5, 5)),  # the perceptron's first lines pass by the origin
     ),
     "anscombe-1": Example(N_("Anscombe I"), _ANSCOMBE, "regression", "anscombe.csv", (0, 1)),
     "anscombe-2": Example(N_("Anscombe II"), _ANSCOMBE, "regression", "anscombe.csv", (0, 2)),

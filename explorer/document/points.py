@@ -28,6 +28,8 @@ class Points:
     axes: tuple[str, ...] = ()
     classes: tuple[str, ...] = ()
     """The data's own names, where it has any."""
+    landmarks: tuple[tuple[float, float], ...] = ()
+    """Places to keep in view besides the points."""
     identity: object = field(default_factory=object)
     """Edits keep it, so that a view can tell them from the loading of other data."""
 
@@ -76,6 +78,11 @@ class Points:
     @property
     def nbytes(self) -> int:
         return self.xy.nbytes + self.label.nbytes + self.test.nbytes
+
+    @property
+    def extent(self) -> Array:
+        """Everything that a view of the whole should hold."""
+        return np.vstack([self.xy, self.landmarks]) if self.landmarks else self.xy
 
     def axis_names(self, task: str) -> tuple[str, ...]:
         return self.axes or (

@@ -15,7 +15,7 @@ Source = Recipe | Example
 
 UNDO_BYTES = 500_000_000
 """The oldest edits are forgotten once their points take more than this."""
-_FIRST_DATA = {"classification": Recipe(random_state=6), "regression": Recipe(shape="line")}
+_FIRST_DATA = {"classification": Recipe(random_state=11), "regression": Recipe(shape="line")}
 
 
 def for_classroom(kind: type[Learner]) -> Learner:

@@ -9,7 +9,7 @@ from algorithms.core.arrays import Array
 from algorithms.core.driver import Driver
 from algorithms.core.step import Run, Step
 
-_CURVE_POINTS = 300
+_STRETCHES = 120
 
 
 class _Recording:
@@ -74,9 +74,13 @@ class Timeline:
         return best
 
     def curve(self, name: str) -> tuple[Array, Array]:
-        """Step numbers and scores, thinned so that a long run draws as fast as a short one."""
-        places, scores = self._recording.curves[name]
-        stride = 1 + len(places) // _CURVE_POINTS
-        return np.array(places[:-1:stride] + places[-1:]), np.array(
-            scores[:-1:stride] + scores[-1:]
-        )
+        """Step numbers and scores. A long run keeps only the highest and lowest of each stretch."""
+        places, scores = map(np.array, self._recording.curves[name])
+        stride = len(places) // _STRETCHES
+        if stride < 3:
+            return places, scores
+        stretches = np.pad(scores, (0, -len(scores) % stride), "edge").reshape(-1, stride)
+        starts, kept = np.arange(0, len(scores), stride), np.zeros(len(scores), bool)
+        kept[starts + stretches.argmin(axis=1)] = kept[starts + stretches.argmax(axis=1)] = True
+        kept[[0, -1]] = True
+        return places[kept], scores[kept]

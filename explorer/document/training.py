@@ -89,9 +89,15 @@ class Training:
             self.X if self.scaling is None else self.scaling.apply(self.X), self.y
         )
 
-    def error(self, model: Model, rows: Array) -> Generator[None, None, float]:
-        """The error rate, or for regression the mean squared error, a chunk at a time."""
+    def error(
+        self, model: Model, rows: Array, positive: int | None
+    ) -> Generator[None, None, float]:
+        """The error rate, or for regression the mean squared error, a chunk at a time.
+
+        ``positive`` is the class that the model tells from the rest, if it is such a member.
+        """
         (X, y), total = self.part(rows), 0.0
+        y = y if positive is None else np.where(y == positive, 1, -1)
         for start in range(0, len(y), CHUNK):
             predicted, true = model.predict(X[start : start + CHUNK]), y[start : start + CHUNK]
             total += float(

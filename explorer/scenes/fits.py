@@ -13,7 +13,7 @@ from explorer.scenes.geometry import Viewport
 from explorer.scenes.marks import Dots, Mark, Segments, Text
 from explorer.scenes.regions import level_line, outline
 from explorer.scenes.view import Look
-from explorer.scenes.workings import MOST_MARKS, picture, point_size, predictions, spotlight
+from explorer.scenes.workings import MOST_MARKS, picture, point_size, predictions, sides, spotlight
 
 
 def _some_rows(frame: Frame) -> tuple[slice, str]:
@@ -68,4 +68,4 @@ def _logistic(model: LogisticModel, frame: Frame, look: Look, viewport: Viewport
     marks.append(Dots(xy, sizes, "disc", tone="second", label=label + " |y − p|", key="residuals"))
     if before := _before(frame):
         marks.append(level_line(before, viewport, tone="soft", dashed=True, label=_("line before")))
-    return [*marks, boundary, *_batch(frame, frame.X[frame.focus])]
+    return [*marks, boundary, *_batch(frame, frame.X[frame.focus]), *sides(frame, ("0", "1"))]

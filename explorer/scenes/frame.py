@@ -8,6 +8,7 @@ import numpy as np
 
 from algorithms.core.arrays import Array
 from algorithms.core.data import Data
+from algorithms.core.i18n import _
 from algorithms.core.step import Step, WrappedStep
 from algorithms.core.wording import fill
 from explorer.document.training import Training
@@ -98,11 +99,21 @@ class Frame:
     def X(self) -> Array:
         return self.data.X
 
+    @property
+    def singled_out(self) -> int | None:
+        """The class that the member tells from the rest."""
+        return int(self.training.data.classes[self.step.path[0]]) if self.step.path else None
+
     @cached_property
     def tones(self) -> list[Tone]:
         """The tone of each of the member's classes."""
-        classes = self.training.data.classes.tolist()
-        return ["soft", classes[self.step.path[0]]] if self.step.path else classes
+        chosen = self.singled_out
+        return self.training.data.classes.tolist() if chosen is None else ["soft", chosen]
+
+    def class_name(self, position: int) -> str:
+        """Of one of the member's classes."""
+        tone = self.tones[position]
+        return _("the rest") if isinstance(tone, str) else self.training.names.label(tone)
 
     @cached_property
     def units(self) -> tuple[Array, Array] | None:

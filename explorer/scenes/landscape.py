@@ -55,13 +55,19 @@ class Journey(NamedTuple):
 def lift(xy: Array, anchors: Array) -> Array:
     """Whole weight vectors for points of the picture, on a sheet that passes through ``anchors``.
 
-    The weights off the axes are those of the nearest anchors, blended by inverse distance.
+    The weights off the axes follow a plane fitted to the anchors, bent to meet each one by
+    blending what is left over by inverse distance.
     """
     if anchors.shape[1] == 2:
         return xy
+    middle = anchors.mean(axis=0)
+    on, off = anchors[:, :2] - middle[:2], anchors[:, 2:] - middle[2:]
+    spread = on.T @ on
+    tilt = np.linalg.solve(spread + (0.02 * np.trace(spread) or 1) * np.eye(2), on.T @ off)
     squares = np.square(xy[:, :1] - anchors[:, 0]) + np.square(xy[:, 1:] - anchors[:, 1]) + 1e-200
-    pull = np.square(squares.min(axis=1, keepdims=True) / squares)
-    return np.hstack([xy, pull @ anchors[:, 2:] / pull.sum(axis=1, keepdims=True)])
+    pull = (squares.min(axis=1, keepdims=True) / squares) ** 1.5
+    bend = pull @ (off - on @ tilt) / pull.sum(axis=1, keepdims=True)
+    return np.hstack([xy, middle[2:] + (xy - middle[:2]) @ tilt + bend])
 
 
 def terrain(objective: Objective, anchors: Array, viewport: Viewport) -> Group:
@@ -132,15 +138,15 @@ class Landscape(View):
         title = ""
         axes = ("w", "b") if objective.size == 2 else ("w" + subscript(1), "w" + subscript(2))
         for option in self.options(frame):
-            caption = N_("b follows the path, from {first} to {last}")
+            caption = N_("A curved slice: b follows the path, from {first} to {last}")
             if option.chosen(look) == "step":
                 caption, anchors, once = (
-                    N_("b is held at {here}"),
+                    N_("A flat slice: b is held at {here}"),
                     here[None],
                     frame.once,
                 )
             title = frame.say(
-                caption, first=journey.path[0, -1], last=anchors[-1, -1], here=here[-1]
+                caption, first=journey.path[0, -1], last=journey.path[-1, -1], here=here[-1]
             )
 
         def draw(viewport: Viewport) -> list[Mark]:

@@ -11,7 +11,7 @@ from explorer.scenes.geometry import Viewport, fit
 from explorer.scenes.marks import Arrow, Dots, Mark, Segments
 from explorer.scenes.regions import boundary_style, halves, level_line
 from explorer.scenes.view import Chart, Look, View
-from explorer.scenes.workings import MOST_MARKS, picture, point_size, spotlight, witnesses
+from explorer.scenes.workings import MOST_MARKS, picture, point_size, sides, spotlight, witnesses
 
 
 def _plane(frame: Frame, suffix: str = "") -> Hyperplane:
@@ -67,7 +67,7 @@ def _picture(model: PerceptronModel, frame: Frame, look: Look, viewport: Viewpor
     wrong = frame.X[np.flatnonzero(frame.data.signs * plane.at(frame.X) <= 0)[:MOST_MARKS]]
     if 0 < len(wrong) < MOST_MARKS:
         size = point_size(len(frame.training.points)) + 7
-        marks.append(Dots(wrong, size, "ring", tone="soft", label=_("wrong side")))
+        marks.append(Dots(wrong, size, "ring", tone="soft", label=_("mistake")))
     if longest:
         chord = viewport.chord(plane.coef, plane.offset, plane.origin)
         foot = viewport.centre if chord is None else chord.mean(axis=0)
@@ -75,7 +75,7 @@ def _picture(model: PerceptronModel, frame: Frame, look: Look, viewport: Viewpor
         marks += _addition(frame, foot, reach / longest, numbered=False)
     if "x" in frame.detail:
         marks += spotlight(frame, frame.X[frame.focus], frame.focus, _("this step's point"))
-    return marks + witnesses(frame)
+    return marks + witnesses(frame) + sides(frame)
 
 
 class Weights(View):

@@ -67,8 +67,16 @@ class Roc(View):
 
     def secondary(self, frame: Frame, look: Look) -> Secondary:
         sweep = self._sweep(frame, look)
-        home = sweep.step_for(np.nextafter(frame.model.neutral_score, np.inf))
-        return Secondary(_("ROC sweep"), sweep.timeline, roc.PSEUDOCODE, roc.CURVES, home)
+        home = float(np.nextafter(frame.model.neutral_score, np.inf))
+        return Secondary(
+            _("ROC sweep"),
+            sweep.timeline,
+            roc.PSEUDOCODE,
+            roc.CURVES,
+            home,
+            sweep.place_of,
+            sweep.step_for,
+        )
 
     def charts(self, frame: Frame, look: Look) -> list[Chart]:
         sweep, probed = self._sweep(frame, look), look.cue.value if look.cue else None

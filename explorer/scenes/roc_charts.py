@@ -37,7 +37,14 @@ class Sweep(NamedTuple):
         return int(self.stops[min(step, len(self.stops) - 1)])
 
     def step_for(self, threshold: float) -> int:
-        return min(int(self.stops.searchsorted(self.ranking.entry(threshold))), len(self.stops) - 1)
+        past_all = threshold == -np.inf
+        return int(self.stops.searchsorted(self.ranking.entry(threshold))) + past_all
+
+    def place_of(self, step: int) -> float:
+        """The threshold, as what carries a position over to another sweep."""
+        return (
+            -np.inf if step >= len(self.stops) else float(self.ranking.thresholds[self.entry(step)])
+        )
 
     def threshold(self, step: int) -> float:
         """Where to draw it. The infinite one at the start is drawn just above every score."""
@@ -130,8 +137,8 @@ def histogram_chart(frame: Frame, look: Look, sweep: Sweep, probed: int | None) 
         return [
             Boxes(np.array([[threshold, x1, y0, y1]]), 0.07, width=0, tone="accent", key="called"),
             *marks,
-            Text((x0, y1), _("positives"), (1, -1), 1, tone=sweep.tones[1]),
-            Text((x1, y0), _("negatives"), (-1, 1), 1, tone=sweep.tones[0]),
+            Text((x0, 0), _("positives"), (1, 1), 1, tone=sweep.tones[1]),
+            Text((x0, 0), _("negatives"), (1, -1), 1, tone=sweep.tones[0]),
             Segments(
                 np.array([[threshold, y0, threshold, y1]]), tone="accent", width=2, key="threshold"
             ),
@@ -145,7 +152,7 @@ def histogram_chart(frame: Frame, look: Look, sweep: Sweep, probed: int | None) 
 
     margin = 0.07 * (high - low)
     return Chart(
-        (low - margin, high + margin, -1.1 * tallest, 1.1 * tallest),
+        (low - 3.5 * margin, high + margin, -1.1 * tallest, 1.1 * tallest),
         draw,
         (_("{score} (drag the threshold)").format(score=_(frame.model.score_name)), ""),
         hover=lambda at, _viewport: _cue(frame, sweep, nearest(at)),

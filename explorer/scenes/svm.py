@@ -26,7 +26,7 @@ from explorer.scenes.marks import (
 from explorer.scenes.progress import progress_chart
 from explorer.scenes.regions import boundary_style, halves, level_line, sample, shaded
 from explorer.scenes.view import Chart, Cue, Look, View
-from explorer.scenes.workings import MOST_MARKS, picture, point_size, spotlight, witnesses
+from explorer.scenes.workings import MOST_MARKS, picture, point_size, sides, spotlight, witnesses
 
 _MOST_RINGS = 4000
 
@@ -39,7 +39,9 @@ def _margin_label(frame: Frame, template: str) -> str:
 def _slack(ends: Array) -> list[Mark]:
     if not 0 < len(ends) <= MOST_MARKS:
         return []
-    return [Segments(ends, tone="second", opacity=0.7, label=_("slack ξ"))]
+    return [
+        Segments(ends, tone="second", opacity=0.7 if len(ends) <= 20 else 0.3, label=_("slack ξ"))
+    ]
 
 
 def _straight(plane: Hyperplane, frame: Frame, viewport: Viewport) -> list[Mark]:
@@ -64,7 +66,7 @@ def _straight(plane: Hyperplane, frame: Frame, viewport: Viewport) -> list[Mark]
     marks += [*_slack(np.hstack([frame.X[rows], frame.X[rows] + moves])), boundary]
     if (chord := viewport.chord(plane.coef, plane.offset, plane.origin)) is not None:
         low, high = chord[np.argsort(chord[:, 1])]
-        at = 0.14 * low + 0.86 * high
+        at = 0.22 * low + 0.78 * high
         text = frame.say("2/||w|| = {width}", width=2 / math.sqrt(norm))
         marks.append(
             Arrow(
@@ -145,7 +147,7 @@ def _picture(model: SupportModel, frame: Frame, look: Look, viewport: Viewport) 
             pair = frame.X[frame.focus]
             marks.append(Segments(pair.reshape(1, 4), tone="accent", width=1.5, key="pair"))
             marks += spotlight(frame, pair, frame.focus, _("the pair"))
-        return marks + witnesses(frame)
+        return marks + witnesses(frame, straight=model.plane is not None) + sides(frame)
 
     return frame.once("picture", viewport, build)
 
@@ -205,6 +207,11 @@ def _alpha_chart(frame: Frame, look: Look) -> Chart:
         Boxes(bars[bound], 0.7, width=0, tone="second", label=_("bound, α = C")),
         Boxes(bars[~bound], 0.7, width=0, label=_("free, 0 < α < C")),
     ]
+    if len(alpha) <= 6:
+        marks += [
+            Text((x + 0.4, height), frame.say("α{row:sub}", row=row), (0, 1))
+            for x, height, row in zip(left, alpha, model.support[order], strict=True)
+        ]
     if look.probe is not None:
         lit = np.isclose(frame.X[model.support[order]], frame.own(look.probe), 1e-12, 0).all(axis=1)
         marks.append(Dots(np.column_stack([left + 0.4, alpha])[lit], 12, "halo", tone="second"))
@@ -218,8 +225,8 @@ def _alpha_chart(frame: Frame, look: Look) -> Chart:
         text = frame.say("α{row:sub} = {alpha}", row=rows[0], alpha=alpha[rank - 1])
         return Cue(text, lambda _viewport: spotlight(frame, frame.X[rows], rows, ""))
 
-    bounds = 0, max(len(alpha), 1) + 1, 0, 1.1 * float(alpha.max(initial=0) or 1)
-    axes = _("support vector"), "α"
+    bounds = 0, max(len(alpha), 1) + 1, 0, 1.15 * float(alpha.max(initial=0) or 1)
+    axes = _("rank by size"), "α"
     return Chart(
         bounds,
         lambda _viewport: marks,

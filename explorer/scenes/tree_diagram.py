@@ -84,7 +84,7 @@ class Layout(NamedTuple):
 
 def _describe(frame: Frame, tree: Tree, node: int) -> str:
     counts = ", ".join(
-        frame.say("{label:class} {count}", label=label, count=count)
+        frame.say("{count} × {label:class}", label=label, count=count)
         for label, count in zip(tree.classes.tolist(), tree.counts[node].tolist(), strict=True)
         if count
     )
@@ -143,17 +143,30 @@ def _marks(
         )
         for node in dict.fromkeys([0] * bool(tree.is_cut[0]) + first + cuts)
     ]
-    if room >= 22:
+    if room >= 40:
         texts += [
             Text(
                 xy[leaf],
-                frame.say("{n}", n=tree.counts[leaf].sum()),
+                frame.say("n = {n}", n=tree.counts[leaf].sum()),
                 (0, -1),
                 size / 2 + 4,
                 tone="soft",
             )
             for leaf in leaves[:most]
         ]
+    marks += [
+        Text(
+            xy[node],
+            frame.say(N_("node {number}"), number=node + 1),
+            (1 if xy[node, 0] < 0.8 else -1, 1),
+            8,
+            boxed=True,
+            scale=0.9,
+            tone=tone,
+        )
+        for node, tone, _label in lit
+        if not tree.is_cut[node] and room >= 22
+    ]
     return [*marks, Crowd(texts, xy[leaves], max(len(first), 1))]
 
 

@@ -41,8 +41,10 @@ class Secondary(NamedTuple):
     timeline: Timeline
     pseudocode: Sequence[str]
     curves: Mapping[str, str]
-    home: int
-    """Where it stands until the user moves it."""
+    home: float
+    """Where it stands until the user moves it: a place that outlasts a change of model."""
+    place_of: Callable[[int], float]
+    step_for: Callable[[float], int]
 
 
 class Look(NamedTuple):

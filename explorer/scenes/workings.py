@@ -3,11 +3,13 @@
 from functools import singledispatch
 from typing import Any
 
+import numpy as np
+
 from algorithms.core.arrays import Array
 from algorithms.core.i18n import N_, _
 from explorer.scenes.frame import Frame
 from explorer.scenes.geometry import Viewport
-from explorer.scenes.marks import Dots, Mark, Path, Text
+from explorer.scenes.marks import Boxes, Dots, Mark, Path, Text
 from explorer.scenes.regions import regions
 from explorer.scenes.view import Look
 
@@ -43,21 +45,31 @@ def motion(model: Any, frame: Frame) -> float:
 
 @singledispatch
 def probe_note(model: Any, frame: Frame, row: Array) -> str:
-    """What the whole ``model`` makes of one point."""
+    """What the frame's member, ``model``, makes of one point."""
     predicted = model.predict(row).tolist()[0]
     if frame.training.regression:
         return frame.say(N_("prediction {value}"), value=predicted)
     position = model.classes.tolist().index(predicted)
     if hasattr(model, "predict_proba"):
         share = float(model.predict_proba(row)[0, position])
-        return frame.say(N_("{label:class}, probability {share}"), label=predicted, share=share)
+        return frame.say(
+            N_("{name}, probability {share}"), name=frame.class_name(position), share=share
+        )
     score = model.decision_function(row)[0]
     score = float(score[position] if score.ndim else score)
-    return frame.say(N_("{label:class}, f(x) = {score}"), label=predicted, score=score)
+    return frame.say(N_("{name}, f(x) = {score}"), name=frame.class_name(position), score=score)
 
 
 def predictions(frame: Frame, viewport: Viewport) -> list[Mark]:
     return frame.once("regions", viewport, lambda: regions(frame.member, viewport, frame.tones))
+
+
+def sides(frame: Frame, names: tuple[str, str] = ("−1", "+1")) -> list[Mark]:
+    """Legend entries for the two regions, with the y that the learner gives each."""
+    return [
+        Boxes(np.empty((0, 4)), 0.15, width=0, tone=tone, label=f"y = {name}")
+        for tone, name in zip(frame.tones, names, strict=True)
+    ]
 
 
 def spotlight(frame: Frame, xy: Array, rows: Array, label: str) -> list[Mark]:
@@ -66,31 +78,34 @@ def spotlight(frame: Frame, xy: Array, rows: Array, label: str) -> list[Mark]:
     marks: list[Mark] = [
         Dots(xy[:MOST_MARKS], size, "halo", tone="accent", label=label, key="focus", front=True)
     ]
-    if len(rows) <= 4:
+    if len(rows) <= 6:
+        outward = np.where(
+            xy >= xy.mean(axis=0), 1, -1
+        ).tolist()  # so that neighbours' do not clash
         marks += [
             Text(
                 at,
                 str(frame.training.names.row(row)),
-                (1, 1),
+                (right, up),
                 size / 3,
                 bold=True,
                 tone="accent",
                 front=True,
             )
-            for at, row in zip(xy, rows.tolist(), strict=True)
+            for at, row, (right, up) in zip(xy, rows.tolist(), outward, strict=True)
         ]
     return marks
 
 
-def witnesses(frame: Frame) -> list[Mark]:
-    """The few points that prove the classes inseparable, each class's joined up."""
+def witnesses(frame: Frame, straight: bool = True) -> list[Mark]:
+    """The few points that prove the classes inseparable, and for a straight line, how."""
     rows = frame.detail.get("witnesses")
     if rows is None:
         return []
     marks = spotlight(frame, frame.X[rows], rows, _("these cannot be separated"))
     for side, tone in enumerate(frame.tones):
         corners = frame.X[rows[frame.data.y[rows] == side]]
-        if 1 < len(corners) <= 3:
+        if straight and len(corners) > 1:
             marks.append(
                 Path(
                     corners[[*range(len(corners)), 0]],

@@ -15,7 +15,7 @@ from explorer.scenes.geometry import Bounds, Viewport
 from explorer.scenes.marks import Mark
 from explorer.scenes.view import Chart
 from explorer.ui import theme
-from explorer.ui.drawing import legend
+from explorer.ui.drawing.legend import ROW, Sample, draw_legend, entries
 from explorer.ui.drawing.lettering import lettered, measure, stamp
 from explorer.ui.drawing.marks import paint
 from explorer.ui.drawing.surface import Surface
@@ -82,7 +82,6 @@ class Canvas(QGraphicsView):
         self.marks: Sequence[Mark] = ()
         self.overlay: Sequence[Mark] = ()
         """The pointer's own marks, over the chart's."""
-        self.legend: dict[str, legend.Sample] = {}
         self.area = QRectF(0, 0, 1, 1)
         self.view = Viewport(0, 1, 0, 1, 1, 1)
         self._zoomed: Bounds | None = None
@@ -95,8 +94,13 @@ class Canvas(QGraphicsView):
         self.chart = chart
         self._arrange(chart)
         self.marks = chart.draw(self.view)
-        self.legend = legend.entries(self.marks) if chart.legend_rows else {}
         self.viewport().update()
+
+    @property
+    def legend(self) -> dict[str, Sample]:
+        return (
+            entries([*self.marks, *self.overlay]) if self.chart and self.chart.legend_rows else {}
+        )
 
     def begin_easing(self) -> None:
         """What is on show now is where the next chart's marks will ease from."""
@@ -137,24 +141,24 @@ class Canvas(QGraphicsView):
         has_left = bool(chart.axes and chart.axes[1])
         # With room to spare where the user can zoom, so that the plot does not shift as they do.
         gutter = 24 + max(left.widest(*bounds[2:]), 35 * chart.zoomable) if has_left else 8
-        below = (36 if chart.axes else 2) + chart.legend_rows * legend.ROW + 2
+        below = (36 if chart.axes else 2) + chart.legend_rows * ROW + 2
         top = int(title) + 6
         self.area = area = QRectF(
             gutter, top, max(size.width() - gutter - 12, 20), max(size.height() - top - below, 20)
         )
         self.setSceneRect(0, 0, size.width(), size.height())
         self.box.setGeometry(area)
+        for axis, shown in zip(self.axes, (bool(chart.axes), has_left), strict=True):
+            axis.setVisible(shown)  # first, because a hidden axis takes no size
+            if restyle:
+                axis.setPen(theme.current().colour("faint"))
+                axis.setTextPen(theme.current().colour("soft"))
         bottom.setHeight(22)
         left.setWidth(gutter)
         bottom.setGeometry(area.left(), area.bottom(), area.width(), 22)
         left.setGeometry(0, area.top(), gutter, area.height())
         self.view = Viewport(*bounds, area.width(), area.height()).locked(chart.equal)
         self.box.setRange(xRange=self.view[:2], yRange=self.view[2:4], padding=0)
-        for axis, shown in zip(self.axes, (bool(chart.axes), has_left), strict=True):
-            axis.setVisible(shown)
-            if restyle:
-                axis.setPen(theme.current().colour("faint"))
-                axis.setTextPen(theme.current().colour("soft"))
 
     def data_at(self, position: QPointF) -> Array:
         area = self.area
@@ -252,8 +256,8 @@ class Canvas(QGraphicsView):
             else:
                 stamp(painter, up, 4, area.center().y() - 8)
             painter.restore()
-        top = self.height() - chart.legend_rows * legend.ROW - 2
-        legend.draw_legend(painter, self.legend, 10, top, self.width() - 14, colours, ratio)
+        top = self.height() - chart.legend_rows * ROW - 2
+        draw_legend(painter, self.legend, 10, top, self.width() - 14, colours, ratio)
         painter.save()
         painter.translate(area.topLeft())
         surface = Surface(painter, self.view, colours, ratio)

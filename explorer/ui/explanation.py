@@ -1,9 +1,10 @@
 """What happened at this step: a sentence, the formula with its numbers, and the pseudocode."""
 
+import re
 from collections.abc import Sequence
 
-from PySide6.QtCore import QRect, QRectF, Qt
-from PySide6.QtGui import QPainter, QPaintEvent
+from PySide6.QtCore import QRect, Qt
+from PySide6.QtGui import QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QWidget
 
 from algorithms import Step
@@ -15,6 +16,8 @@ from explorer.ui.drawing.lettering import lettered, stamp
 _MARGIN = 14
 _HEADING, _SENTENCE, _FORMULA, _WORKING, _LINE = 26, 58, 52, 52, 18
 """Each part has a fixed height, so that nothing jumps about as the steps go by."""
+_PROSE, _LISTING = _HEADING + _SENTENCE + _FORMULA + _WORKING, 350
+_MATHS = re.compile(r"\([^()]*\)| [≤≥] ")
 _WRAPPED = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignTop | Qt.TextFlag.TextWordWrap
 
 
@@ -25,7 +28,7 @@ class ExplanationPanel(QWidget):
         self.setAccessibleName(_("What happened"))
         self.heading = self.sentence = self.formula = self.working = ""
         self.pseudocode: Sequence[str] = ()
-        self.line = -1
+        self.line, self._lead = -1, 0
         self._step: Step | None = None
         self.present(None, Names(), (), "")
 
@@ -42,57 +45,65 @@ class ExplanationPanel(QWidget):
         self.formula, self.line = (step.formula, step.line) if step else ("", -1)
         self.pseudocode = [_(line) for line in pseudocode]
         self.setAccessibleDescription(f"{self.sentence}\n{self.working}")
-        self.setFixedHeight(
-            _HEADING + _SENTENCE + _FORMULA + _WORKING + _LINE * len(pseudocode) + 14
-        )
+        self._lead = step.phase.lead if step else 0
+        self._fit_height()
         self.update()
 
+    @property
+    def _wide(self) -> bool:
+        """There is room for the pseudocode beside the rest, instead of beneath it."""
+        return self.width() >= 2 * _LISTING + 40
+
+    def _fit_height(self) -> None:
+        listing = _LINE * len(self.pseudocode) + 14
+        self.setFixedHeight(max(_PROSE, listing) if self._wide else _PROSE + listing)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._fit_height()
+
     def paintEvent(self, event: QPaintEvent) -> None:
-        colours, ratio, width = (
-            theme.current(),
-            self.devicePixelRatioF(),
-            self.width() - 2 * _MARGIN,
-        )
+        prose = QRect(0, 0, self.width() - _LISTING * self._wide, _PROSE)
+        listing = self.rect().adjusted(*((prose.width(), 0) if self._wide else (0, _PROSE)), 0, 0)
         with QPainter(self) as painter:
-            painter.fillRect(event.rect(), colours.colour("paper"))
+            painter.fillRect(event.rect(), theme.current().colour("paper"))
+            self._paint_prose(painter, prose.width() - 2 * _MARGIN)
+            self._paint_listing(painter, listing)
+
+    def _paint_prose(self, painter: QPainter, width: int) -> None:
+        colours, ratio = theme.current(), self.devicePixelRatioF()
+        heading = lettered(self.heading, colours, "soft", ratio, 11, True, longest=9999)
+        stamp(painter, heading, _MARGIN, 9)
+        painter.setPen(colours.colour("ink"))
+        self._fitted(painter, QRect(_MARGIN, _HEADING, width, _SENTENCE), self.sentence, 15)
+        top = _HEADING + _SENTENCE
+        if picture := formula.typeset(self.formula, width, _FORMULA - 8, ratio):
+            stamp(painter, picture, _MARGIN, top + (_FORMULA - picture.height() / ratio) / 2)
+        self._fitted(painter, QRect(_MARGIN, top + _FORMULA, width, _WORKING), self.working, 13)
+
+    def _paint_listing(self, painter: QPainter, rect: QRect) -> None:
+        colours, ratio, left = theme.current(), self.devicePixelRatioF(), rect.left()
+        painter.fillRect(rect, colours.panel)
+        top = rect.top() + (rect.height() - _LINE * len(self.pseudocode)) // 2
+        for index, text in enumerate(self.pseudocode):
+            lit, y = self.line - self._lead <= index <= self.line, top + index * _LINE
+            if lit:
+                painter.fillRect(left, y, rect.width(), _LINE, colours.tint("accent", 0.14))
+                painter.fillRect(left, y, 3, _LINE, colours.colour("accent"))
             stamp(
-                painter,
-                lettered(self.heading, colours, "soft", ratio, 11, True, longest=9999),
-                _MARGIN,
-                9,
+                painter, lettered(str(index + 1), colours, "soft", ratio, 11), left + _MARGIN, y + 2
             )
-            painter.setPen(colours.colour("ink"))
-            top = _HEADING
-            self._fitted(painter, QRect(_MARGIN, top, width, _SENTENCE), self.sentence, 15)
-            top += _SENTENCE
-            if picture := formula.typeset(self.formula, width, _FORMULA - 4, ratio):
-                stamp(painter, picture, _MARGIN, top + (_FORMULA - picture.height() / ratio) / 2)
-            top += _FORMULA
-            self._fitted(painter, QRect(_MARGIN, top, width, _WORKING), self.working, 13)
-            top += _WORKING
-            painter.fillRect(0, top, self.width(), self.height() - top, colours.panel)
-            for index, text in enumerate(self.pseudocode):
-                lit, y = index == self.line, top + 7 + index * _LINE
-                if lit:
-                    painter.fillRect(
-                        QRectF(0, y, self.width(), _LINE), colours.tint("accent", 0.14)
-                    )
-                    painter.fillRect(QRectF(0, y, 3, _LINE), colours.colour("accent"))
-                stamp(painter, lettered(str(index + 1), colours, "soft", ratio, 11), _MARGIN, y + 2)
-                indent = 5 * (len(text) - len(text.lstrip()))
-                line = lettered(
-                    text.strip(), colours, "ink" if lit else "soft", ratio, 13, longest=9999
-                )
-                stamp(painter, line, _MARGIN + 18 + indent, y + 1)
+            indent = 5 * (len(text) - len(text.lstrip()))
+            line = lettered(
+                text.strip(), colours, "ink" if lit else "soft", ratio, 13, longest=9999
+            )
+            stamp(painter, line, left + _MARGIN + 18 + indent, y + 1)
 
     @staticmethod
     def _fitted(painter: QPainter, rect: QRect, text: str, size: int) -> None:
         """In smaller type if that is what it takes to show all of it."""
+        text = _MATHS.sub(lambda maths: maths[0].replace(" ", "\N{NO-BREAK SPACE}"), text)
         for pixels in range(size, 8, -1):
             painter.setFont(theme.font(pixels))
-            if (
-                len(text) < 80
-                or painter.boundingRect(rect, _WRAPPED, text).height() <= rect.height()
-            ):
+            if painter.boundingRect(rect, _WRAPPED, text).height() <= rect.height():
                 break
         painter.drawText(rect, _WRAPPED, text)

@@ -1,7 +1,7 @@
 """An editor for any set of declared parameters."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from typing import Any
 
 from PySide6.QtCore import QSignalBlocker, Qt, Signal
@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QCheckBox, QLabel, QLineEdit, QSlider, QWidget
 from algorithms import InputError
 from algorithms.core.i18n import _
 from algorithms.core.parameters import Choice, Flag, Number, Parameter, Settings, Vector
+from algorithms.core.wording import number
 from explorer.ui.widgets import Menu, chip, column, control, flag, label, row, set_tip
 
 _NOTCHES = 200
@@ -31,9 +32,10 @@ def _name(parameter: Parameter) -> QLabel:
 def _typed(text: str) -> Any:
     """The number in ``text``, or the text itself for the parameter's own check to complain of."""
     try:
-        return float(text.replace("−", "-").replace("∞", "inf"))
+        value = float(text.replace("−", "-").replace("∞", "inf"))
     except ValueError:
         return text
+    return int(value) if abs(value) < 1e15 and value.is_integer() else value
 
 
 class Editor(QWidget):
@@ -66,7 +68,7 @@ class _Slider(QSlider):
 class NumberEditor(Editor):
     def __init__(self, parameter: Number, ordinary: Any) -> None:
         super().__init__()
-        self._parameter, self._gesture = parameter, object()
+        self._parameter, self._gesture, self._blank = parameter, object(), ""
         self._special = next(iter(parameter.special), NotImplemented)
         low, high = parameter.usual or (1000, 1000)
         self._ordinary = (
@@ -104,6 +106,9 @@ class NumberEditor(Editor):
         self.switch.setHidden(not parameter.special)
         self.slider.setHidden(not parameter.usual)
 
+    def suggest(self, value: float | None) -> None:
+        self.entry.setPlaceholderText(self._blank if value is None else number(value, 3))
+
     def _begin(self) -> None:
         self._gesture = object()
 
@@ -123,7 +128,8 @@ class NumberEditor(Editor):
     def present(self, value: Any) -> None:
         parameter, special = self._parameter, value in self._parameter.special
         self.switch.setChecked(value == self._special)
-        self.entry.setPlaceholderText("∞" if value == math.inf else "–" if special else "")
+        self._blank = "∞" if value == math.inf else "–" if special else ""
+        self.entry.setPlaceholderText(self._blank)
         self.entry.setText("" if special else str(value) if parameter.whole else f"{value:.12g}")
         self.entry.setCursorPosition(0)
         flag(self.slider, "idle", special)
@@ -206,15 +212,21 @@ class Form(QWidget):
         self.setLayout(self._rows)
 
     def present(self, settings: Settings) -> None:
+        self.error.hide()
         if settings == self._settings:
             return
         if type(settings) is not type(self._settings):
             self._build(settings)
         self._settings = settings
-        self.error.hide()
         for name, editor in self.editors.items():
             editor.present(getattr(settings, name))
             editor.setVisible(settings.is_active(name))
+
+    def suggest(self, values: Mapping[str, Any]) -> None:
+        """Show in grey what the automatic parameters came to."""
+        for name, editor in self.editors.items():
+            if isinstance(editor, NumberEditor):
+                editor.suggest(values.get(name))
 
     def _build(self, settings: Settings) -> None:
         for old in self.editors.values():

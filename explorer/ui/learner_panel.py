@@ -161,5 +161,9 @@ class LearnerPanel(QWidget):
             self._shown = self._remembered[type(learner)] = learner
             self.picker.setText("  " + (_(learner.title) or type(learner).__name__))
             self.objective.present(learner.objective)
-            self.form.present(learner)
             self.standardise.setVisible(not learner.scale_free)
+        self.form.present(learner)
+        starts = [
+            step for step in self._session.training.timeline.steps[:2] if step.kind == "start"
+        ]
+        self.form.suggest(starts[-1].values if starts else {})

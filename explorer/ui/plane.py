@@ -46,8 +46,9 @@ class PlaneCanvas(Canvas):
         self.pinned: Array | None = None
         self.cursor_at: Array | None = None
         self.hovered: int | None = None
-        self._bounds = fit(self.points.xy)
+        self._bounds = fit(self.points.extent)
         self._before = self.points
+        self._shape: object = None
         self._layer: tuple[object, Group] | None = None
         self._drag: Drag | None = None
         self._button = Qt.MouseButton.NoButton
@@ -82,13 +83,13 @@ class PlaneCanvas(Canvas):
         if not self._editing:
             self._end_drag()
         if points.identity is not before.identity:
-            self.pinned = None
+            self.pinned = self._shape = None
             self.fit()
         if points.identity is not before.identity or len(points) != len(before):
             self.selection, self.hovered = _NOBODY, None
 
     def fit(self) -> None:
-        self._bounds = fit(self.points.xy)
+        self._bounds = fit(self.points.extent)
         self.look_at(None)
 
     def shift_view(self, by: Array) -> None:
@@ -202,10 +203,24 @@ class PlaneCanvas(Canvas):
         equal = None
         if not (training.regression or training.learner.scale_free):
             equal = self._aspect(frame)
+        if (shape := (equal, self.size())) != self._shape:
+            self._shape = shape
+            self._keep_in_view()
         x, y = training.points.axis_names(training.learner.task)
         draw = partial(compose, self._layer[1], frame, look, instead)
         self.present(Chart(self._bounds, draw, (x, y), equal=equal, legend_rows=3, zoomable=True))
         self.show_overlay(self._pointer_marks(frame))
+
+    def _keep_in_view(self) -> None:
+        """Points placed in the spare room of one shape of plot must not drop out of the next."""
+        if len(self.points):
+            (x0, x1, y0, y1), needed = self._bounds, fit(self.points.xy, 0.03)
+            self._bounds = (
+                min(x0, needed[0]),
+                max(x1, needed[1]),
+                min(y0, needed[2]),
+                max(y1, needed[3]),
+            )
 
     def _aspect(self, frame: Frame | None) -> float:
         """Equal scales in the learner's units. Standardising changes those with every edit, so
@@ -220,7 +235,14 @@ class PlaneCanvas(Canvas):
     def _pointer_marks(self, frame: Frame | None) -> list[Mark]:
         size, marks = point_size(len(self.points)) + 8, list[Mark]()
         if len(self.selection):
-            marks.append(Dots(self.points.xy[self.selection[:_MOST_SELECTED]], size, "halo"))
+            marks.append(
+                Dots(
+                    self.points.xy[self.selection[:_MOST_SELECTED]],
+                    size,
+                    "halo",
+                    label=_("selected"),
+                )
+            )
         if self.band is not None:
             marks.append(Boxes(self.band, 0.08, dashed=True))
         if self.tool.brush and self.cursor_at is not None:
@@ -246,6 +268,6 @@ class PlaneCanvas(Canvas):
         )
         template = N_("point {row:row} at ({x}, {y})") if on_point else "({x}, {y})"
         parts = [fill(template, {"row": self.hovered, "x": x, "y": y}, Names())]
-        if frame is not None and frame.model is not None:
-            parts.append(probe_note(frame.model, frame, frame.own(probe)))
+        if frame is not None and frame.member is not None:
+            parts.append(probe_note(frame.member, frame, frame.own(probe)))
         return separator.join(parts)

@@ -60,8 +60,9 @@ class Player(QObject):
         """The secondary run is rebuilt for each model, and carries its position over."""
         self.secondary, wanted = secondary, self._secondary_wanted
         if secondary:
-            index = secondary.home if wanted is None else min(wanted, secondary.timeline.last)
-            secondary.timeline.seek(int(index))
+            secondary.timeline.seek(
+                secondary.step_for(secondary.home if wanted is None else wanted)
+            )
 
     def drive_secondary(self, wanted: bool) -> None:
         self.pause()
@@ -82,7 +83,7 @@ class Player(QObject):
             self.settle()
         self.timeline.seek(index)
         if self.driven:
-            self._secondary_wanted = math.inf if self.timeline.at_end else index
+            self._secondary_wanted = self.driven.place_of(self.timeline.index)
         self.changed.emit()
 
     def step(self, direction: int) -> None:

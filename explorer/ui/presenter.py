@@ -140,7 +140,10 @@ class Presenter(QObject):
 
         if driven := player.driven:
             self._explanation.present(
-                driven.timeline.steps[look.secondary], Names(), driven.pseudocode, driven.title
+                driven.timeline.steps[look.secondary],
+                Names(),
+                driven.pseudocode,
+                _("{run} at training step {index}").format(run=driven.title, index=index),
             )
         else:
             note = _("in standardised units") * training.standardised

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Generator, Mapping
 from time import perf_counter
 
+import numpy as np
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QAction, QResizeEvent
 from PySide6.QtWidgets import QFrame, QPushButton, QWidget
@@ -33,7 +34,7 @@ class Notice(QFrame):
         self.text, self.button = label(wrap=True), control(QPushButton(), "")
         self._remedy: Callable[[], object] = self.hide
         self.button.clicked.connect(lambda: self._remedy())
-        self.setLayout(row(self.text, self.button, spacing=12, margins=(14, 6, 14, 6)))
+        self.setLayout(row(self.text, self.button, spacing=12, margins=(14, 4, 14, 4)))
         self.hide()
 
     def say(self, text: str, remedy: tuple[str, Callable[[], object]] | None = None) -> None:
@@ -53,6 +54,18 @@ class Notice(QFrame):
             self.raise_()
 
 
+def _in_original_units(frame: Frame | None) -> str:
+    """A standardised linear model's weights, as they apply to the plane's own coordinates."""
+    if frame is None or not frame.training.standardised:
+        return ""
+    model = frame.step.member
+    if np.ndim(getattr(model, "coef", 0)) != 1:
+        return ""
+    return frame.say(
+        N_("in the plane's units, w = {w} and b = {b}"), w=model.coef, b=model.intercept
+    )
+
+
 class Stage(Sheet):
     def __init__(
         self, session: Session, plane: PlaneCanvas, actions: Mapping[str, QAction]
@@ -60,7 +73,7 @@ class Stage(Sheet):
         super().__init__()
         self._session, self.plane = session, plane
         self.notice = Notice(self)
-        self.hint, self.readout, self.score = Line(), Line(), Line(Qt.AlignmentFlag.AlignRight)
+        self.hint, self.readout = Line(), Line()
         self._alert = ""
         self._scored: Frame | None = None
         self._scoring: Generator[None, None, None] | None = None
@@ -74,7 +87,7 @@ class Stage(Sheet):
                 row(*tools, None, *others, spacing=2, margins=(8, 6, 8, 2)),
                 row(self.hint, margins=(14, 0, 8, 0)),
                 plane,
-                row(self.readout, self.score, margins=(12, 0, 12, 2)),
+                row(self.readout, margins=(12, 0, 12, 2)),
                 spacing=0,
             )
         )
@@ -108,14 +121,14 @@ class Stage(Sheet):
         tool, regression = self.plane.tool, self._session.training.regression
         self._advise(frame)
         self.hint.say(_((regression and tool.plain_hint) or tool.hint) * self.notice.isHidden())
-        self.readout.say(self.plane.readout(frame, "  →  "))
+        self.readout.say(self.plane.readout(frame, "  →  ") or _in_original_units(frame))
         if frame is not self._scored:
             self._scored, self._scoring = frame, self._score(frame) if frame else None
             self._timer.stop()
             if frame and len(frame.training.points) <= CHUNK:
                 self._score_on(patience=1.0)
             else:
-                self.score.say("")
+                self.readout.say(aside="")
                 self._timer.start(_REST)
 
     def _advise(self, frame: Frame | None) -> None:
@@ -139,17 +152,21 @@ class Stage(Sheet):
             self.notice.say("")
 
     def _score(self, frame: Frame) -> Generator[None, None, None]:
-        training, model, parts = frame.training, frame.step.model, []
+        training, model, parts = frame.training, frame.step.member, []
         if training.regression:
             templates = N_("training MSE {error}"), N_("test MSE {error}")
         else:
             templates = N_("training error {error:percent}"), N_("test error {error:percent}")
         for template, rows in zip(templates, (training.rows, training.test_rows), strict=True):
             if len(rows) and model is not None:
-                parts.append(frame.say(template, error=(yield from training.error(model, rows))))
+                parts.append(
+                    frame.say(
+                        template, error=(yield from training.error(model, rows, frame.singled_out))
+                    )
+                )
         if training.sampled:
             parts.insert(0, _("sample of {count}").format(count=number(len(training.rows))))
-        self.score.say("  ·  ".join(parts))
+        self.readout.say(aside="  ·  ".join(parts))
 
     def _score_on(self, patience: float = 0.008) -> None:
         deadline = perf_counter() + patience

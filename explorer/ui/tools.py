@@ -170,11 +170,11 @@ TOOLS = {
         N_("Add"),
         "A",
         N_(
-            "Click to add a point, right-click for the other class, drag to move. Space plays the"
-            " training."
+            "Click to add a point, right-click for another class. Drag to move, scroll to zoom."
+            " Space plays."
         ),
         add,
-        plain_hint=N_("Click to add a point, or drag one to move it. Space plays the training."),
+        plain_hint=N_("Click to add a point. Drag to move, scroll to zoom. Space plays."),
     ),
     "spray": Tool(
         N_("Spray"),

@@ -109,9 +109,9 @@ class Transport(QWidget):
         self.speed.activated.connect(lambda: setattr(player, "speed", self.speed.value))
         self.scrubber = Scrubber()
         self.scrubber.sought.connect(player.jump)
-        self.caption, self.counter = Line(size=11), Line(Qt.AlignmentFlag.AlignRight)
+        self.caption = Line()
         track = column(
-            row(self.caption, self.counter, margins=(_INSET, 0, _INSET, 0)),
+            row(self.caption, margins=(_INSET, 0, _INSET, 0)),
             self.scrubber,
             spacing=0,
         )
@@ -189,9 +189,8 @@ class Transport(QWidget):
             iter((driven.curves if driven else training.learner.curves).items()), ("", "")
         )
         self.scrubber.present(timeline, curve, _(title))
-        self.caption.say(self.scrubber.title)
         position = _("step {index} / {last}").format(
             index=number(timeline.index), last=number(timeline.last)
         )
-        self.counter.say(position if timeline.steps else "")
+        self.caption.say(self.scrubber.title, position if timeline.steps else "")
         self.stop.setVisible(not training.timeline.done)

@@ -117,31 +117,34 @@ class Sheet(QWidget):
 
 
 class Line(QWidget):
-    """One line of changing plain text. Unlike a label, it never makes the window lay out again."""
+    """One line of changing plain text, with an ``aside`` at its right end.
 
-    def __init__(
-        self, align: Qt.AlignmentFlag = Qt.AlignmentFlag.AlignLeft, size: int = 12
-    ) -> None:
+    Unlike a label, it never makes the window lay out again.
+    """
+
+    def __init__(self, size: int = 12) -> None:
         super().__init__()
-        self.text, self._align = "", align | Qt.AlignmentFlag.AlignVCenter
+        self.text = self.aside = ""
         self._font = theme.font(size)
         self.setFixedHeight(size + 8)
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
 
-    def say(self, text: str) -> None:
-        if text != self.text:
-            self.text = text
-            self.setAccessibleName(text)
+    def say(self, text: str | None = None, aside: str | None = None) -> None:
+        said = self.text if text is None else text, self.aside if aside is None else aside
+        if said != (self.text, self.aside):
+            self.text, self.aside = said
+            self.setAccessibleName(" ".join(said))
             self.update()
 
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
             painter.setPen(theme.current().colour("soft"))
             painter.setFont(self._font)
-            text = painter.fontMetrics().elidedText(
-                self.text, Qt.TextElideMode.ElideRight, self.width()
-            )
-            painter.drawText(self.rect(), self._align, text)
+            metrics, middle = painter.fontMetrics(), Qt.AlignmentFlag.AlignVCenter
+            room = self.width() - metrics.horizontalAdvance(self.aside) - 12 * bool(self.aside)
+            text = metrics.elidedText(self.text, Qt.TextElideMode.ElideRight, room)
+            painter.drawText(self.rect(), middle | Qt.AlignmentFlag.AlignLeft, text)
+            painter.drawText(self.rect(), middle | Qt.AlignmentFlag.AlignRight, self.aside)
 
 
 class Menu(QComboBox):

@@ -80,8 +80,8 @@ class Window(QMainWindow):
         QGuiApplication.styleHints().colorSchemeChanged.connect(self._follow_theme)
         commands.paint_icons(self.commands)
         self.setWindowIcon(theme.icon("app"))
-        self._follow_document()
         self.session.train()
+        self._follow_document()
         self.plane.setFocus()
 
     @property
@@ -106,7 +106,8 @@ class Window(QMainWindow):
 
     def start_typesetting(self) -> None:
         if formula.enable():
-            self.update()
+            self.explanation.update()
+            self.learner_panel.update()
 
     def _log_and_report(self, failure: Exception) -> None:
         traceback.print_exception(failure)
@@ -230,11 +231,10 @@ class Window(QMainWindow):
         self.plane.fit()
 
     def _enlarge(self) -> None:
-        """The linked view takes the room of the settings and the explanation."""
+        """The side panel takes the room of the settings."""
         large, width = self.commands["enlarge"].isChecked(), self.width()
         self.sidebar.setVisible(not large)
-        self.explanation.setVisible(not large)
-        side = int(0.56 * width) if large else _SIDE_PANEL
+        side = int(0.58 * width) if large else _SIDE_PANEL
         self.splitter.setSizes([_SIDEBAR, width - side - _SIDEBAR * (not large), side])
 
     def use_theme(self, chosen: theme.Theme | None) -> None:

@@ -156,3 +156,15 @@ def test_newton_recovers_from_a_start_far_away():
     X, y = clouds(0)
     far = LogisticRegression(init=(300, -500, 900)).fit(X, y)
     assert weights_of(far) == pytest.approx(weights_of(LogisticRegression().fit(X, y)), abs=1e-4)
+
+
+def test_a_logistic_loss_that_stays_high_diverges_long_before_the_limit():
+    steps = record(LogisticRegression(solver="gd", eta0=40), *clouds(3, 200, apart=0.3))
+    assert (steps[-1].kind, len(steps) < 200) == ("diverged", True)
+
+
+@pytest.mark.parametrize("solver", ["gd", "newton"])
+@pytest.mark.parametrize("max_iter", [1, 500])
+def test_the_last_step_shows_the_quantity_that_was_tested(solver, max_iter):
+    last = record(LogisticRegression(solver=solver, max_iter=max_iter, tol=1e-3), *clouds(3))[-1]
+    assert (last.values["steepness"] <= 1e-3) == (last.kind == "converged") == (max_iter > 1)

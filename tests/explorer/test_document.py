@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from algorithms import Perceptron
+from algorithms import LogisticRegression, Perceptron
 from algorithms.core.separability import overlap
 from explorer.document import state as state_module
 from explorer.document.examples import EXAMPLES
@@ -9,7 +9,7 @@ from explorer.document.generators import SHAPES, Recipe
 from explorer.document.points import Points
 from explorer.document.state import Document, State
 from explorer.document.timeline import Timeline
-from tests.support import LI_HANG
+from tests.support import LI_HANG, clouds
 
 
 @pytest.mark.parametrize("shape", SHAPES)
@@ -71,3 +71,12 @@ def test_a_timeline_steps_by_level():
     assert [timeline.after(2, level) for level in (0, 1)] == [4, 3]
     assert [timeline.before(4, level) for level in (0, 1)] == [2, 3]
     assert (timeline.before(0, 0), timeline.after(15, 0)) == (0, 15)
+
+
+def test_a_thinned_curve_keeps_its_peaks():
+    X, y = clouds(0, classes=5)
+    timeline = Timeline(LogisticRegression(solver="gd").steps(X, y))
+    timeline.driver.advance()
+    places, losses = timeline.curve("loss")
+    assert len(places) < 400
+    assert np.isclose(losses, np.log(2)).sum() == 5

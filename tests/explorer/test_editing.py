@@ -106,7 +106,7 @@ def test_test_points_are_hollow_and_never_trained_on(open_window):
     assert (
         sum(len(mark.xy) for mark in user.marks("") if getattr(mark, "style", "") == "hollow") == 10
     )
-    assert "test error" in user.window.stage.score.text
+    assert "test error" in user.window.stage.readout.aside
     user.window.move_point(int(test.argmax()), 0.123, 0.456)
     user.window.finish()
     assert np.array_equal(user.step.model.surface(range(-3, 4), range(-3, 4)), surface)
@@ -169,7 +169,7 @@ def test_too_many_points_offers_a_sample(open_window, monkeypatch):
     assert "at most 30 points" in user.notice
     user.push(user.window.stage.notice.button)
     assert len(user.step.model.alpha) == 30
-    assert "sample of 30" in user.window.stage.score.text
+    assert "sample of 30" in user.window.stage.readout.aside
 
 
 @pytest.mark.parametrize(
@@ -185,3 +185,14 @@ def test_too_many_points_offers_a_sample(open_window, monkeypatch):
 def test_show_refuses_what_it_cannot_draw(arguments, cause):
     with pytest.raises(ValueError, match=cause):
         explorer.show(*arguments, block=False)
+
+
+def test_a_change_of_aspect_keeps_placed_points_in_view(user):
+    user.click((user.plane.view.x1 - 0.1, 2))
+    user.choose_learner("cart")
+    assert user.plane.view.holds(user.points.xy).all()
+
+
+def test_an_automatic_parameter_shows_what_it_came_to(user):
+    user.pick(user.editor("kernel").menu, "Gaussian (RBF)")
+    assert user.editor("gamma").entry.placeholderText() == "0.125"

@@ -111,7 +111,7 @@ def test_the_transport_buttons_levels_and_slider(open_window):
     assert (user.step.kind, user.step.values["update"]) == ("update", 2)
     QTest.mouseClick(transport.scrubber, LEFT, pos=QPoint(transport.scrubber.width() * 2 // 3, 20))
     user.settle()
-    assert transport.counter.text == "step 10 / 15"
+    assert transport.caption.aside == "step 10 / 15"
     user.push("last")
     assert user.step.kind == "converged"
     assert not transport.forward.isEnabled()

@@ -139,3 +139,16 @@ class TestSystemLibraries:
     def test_no_display_is_one_line(self):
         result = python("import explorer.__main__", QT_QPA_PLATFORM="xcb", DISPLAY="")
         assert (result.returncode, len(complaints(result))) == (1, 1)
+
+
+def test_the_opening_step_gets_its_formula_after_the_first_paint():
+    code = """
+import sys, explorer
+from PySide6.QtTest import QTest
+from explorer.ui import formula
+window = explorer.show(block=False)
+early = "ziamath" in sys.modules
+QTest.qWait(200)
+print(early, formula.svg.cache_info().currsize)
+"""
+    assert python(code).stdout.split() == ["False", "2"]

@@ -23,7 +23,7 @@ def check(user):
     said = [
         window.explanation.sentence,
         window.explanation.working,
-        window.stage.score.text,
+        window.stage.readout.aside,
         window.stage.readout.text,
     ]
     for canvas in canvases:

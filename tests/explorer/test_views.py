@@ -198,7 +198,7 @@ def test_the_transport_drives_the_sweep_or_the_training(open_window):
     user.keys("Right", "Right", "Right")
     line, passed = user.mark("score = threshold"), user.mark("just passed").xy[0]
     assert line.normal @ (passed - line.origin) + line.offset == pytest.approx(0, abs=1e-9)
-    assert (user.window.transport.counter.text, user.step.kind) == ("step 3 / 21", "converged")
+    assert (user.window.transport.caption.aside, user.step.kind) == ("step 3 / 21", "converged")
     user.pick(user.window.transport.run, "Training")
     user.keys("Home")
     assert user.charts[0].chart.title == "AUC = 0.5"
@@ -224,3 +224,41 @@ def test_a_huge_cloud_is_binned_in_its_classes_colours(open_window):
     user = open_window(CART(), X + y[:, None], y)
     assert np.subtract(*user.colour_at((0, 0))[[2, 0]]) > 100
     assert np.subtract(*user.colour_at((1, 1))[[0, 2]]) > 100
+
+
+def test_axes_come_back_after_a_chart_that_has_none(open_window):
+    user = open_window(CART(), *clouds(0))
+    user.open_tab("ROC")
+    bottom, left = user.charts[0].axes
+    assert min(bottom.height(), left.width()) > 20
+
+
+def test_the_probe_and_the_error_describe_the_member_on_show(open_window):
+    X, y = clouds(0, classes=3)
+    user = open_window(LogisticRegression(), X, y)
+    user.window.seek(3)
+    member, row = user.step.member, int(user.step.member.decision_function(X).argmin())
+    user.hover(X[row])
+    chance = member.predict_proba(X)[row, 0]
+    assert user.window.stage.readout.text.endswith(f"the rest, probability {chance:.4g}")
+    error = np.mean((member.predict(X) == 1) != (y == 0))
+    assert user.window.stage.readout.aside == f"training error {100 * error:.3g}%"
+
+
+def test_every_line_of_li_hangs_perceptron_is_in_view(user):
+    user.choose_data("Li Hang's three points")
+    for index, step in enumerate(user.window.steps):
+        if step.model.coef.any():
+            user.window.seek(index)
+            line = user.mark("boundary")
+            assert user.plane.view.chord(line.normal, line.offset, line.origin) is not None
+
+
+def test_the_roc_threshold_outlasts_a_change_of_points(open_window):
+    user = open_window(LogisticRegression(), *clouds(3, 200))
+    user.enter("test_percent", 50)
+    user.open_tab("ROC")
+    user.click((2, 0), canvas=user.charts[2])
+    user.pick(user.window.linked.menus["part"], "Test points")
+    timeline = user.window.player.timeline
+    assert timeline.steps[timeline.index].values["threshold"] == pytest.approx(2, abs=0.3)

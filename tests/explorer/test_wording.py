@@ -16,6 +16,7 @@ from explorer.document.state import for_classroom
 from explorer.scenes.marks import Text, flatten
 from explorer.ui import formula
 from explorer.ui.drawing import legend
+from explorer.ui.widgets import Line
 from tests.algorithms.test_contract import VARIANTS, data_for
 from tests.support import LI_HANG, record
 
@@ -70,15 +71,7 @@ def on_screen(user):
     texts += [action.text() for menu in window.findChildren(QMenu) for action in menu.actions()]
     panel = window.explanation
     texts += [panel.heading, panel.sentence, panel.working, *panel.pseudocode]
-    texts += [
-        line.text
-        for line in (
-            window.stage.hint,
-            window.stage.score,
-            window.transport.caption,
-            window.transport.counter,
-        )
-    ]
+    texts += [text for line in window.findChildren(Line) for text in (line.text, line.aside)]
     for canvas in (user.plane, *user.charts):
         texts += [canvas.chart.title, *(canvas.chart.axes or ()), *canvas.legend]
         texts += [mark.text for mark in flatten(canvas.marks) if isinstance(mark, Text)]

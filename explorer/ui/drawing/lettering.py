@@ -90,7 +90,20 @@ def draw_crowd(crowd: Crowd, surface: Surface) -> None:
     x, y = surface.pixels(crowd.avoid).T
     for rank, text in enumerate(crowd.texts):
         rect = _place(text, surface)
-        if rect is None or any(map(rect.intersects, taken)):
+        if rect is None:
+            continue
+        aside = rect.width() / 2 + 2
+        places = (
+            rect.translated(dx, 0) for dx in ((0, aside, -aside) if rank < crowd.urgent else (0,))
+        )
+        free = (
+            r
+            for r in places
+            if 0 <= r.left()
+            and r.right() <= surface.viewport.width
+            and not any(map(r.intersects, taken))
+        )
+        if (rect := next(free, None)) is None:
             continue
         centre = rect.center()
         if rank >= crowd.urgent and text.boxed:
