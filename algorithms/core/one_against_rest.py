@@ -33,7 +33,7 @@ _ENDINGS = {
     "limit": _DONE.but(
         kind="limit",
         sentence=N_(
-            "The models are combined, but {short} of {count} stopped short: {labels:class}."
+            "The models are combined, but {short} of {count} ({labels:class}) stopped short."
         ),
     ),
     "diverged": _DONE.but(

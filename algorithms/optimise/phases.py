@@ -15,7 +15,7 @@ _DESCEND = Phase(
     "update",
     3,
     N_("Step downhill"),
-    N_("Step {step} moves against the gradient, and the loss goes from {loss_before} to {loss}."),
+    N_("Update {step} moves against the gradient, and the loss goes from {loss_before} to {loss}."),
     r"\theta \leftarrow \theta - \eta\, \nabla J(\theta)",
     "∇J = {gradient}\nθ = {before} − {rate} × ∇J\n   = {weights}",
     lead=1,
@@ -25,7 +25,7 @@ UPDATES = {
     "sgd": _DESCEND.but(
         action=N_("Learn from one point"),
         sentence=N_(
-            "Step {step}, in pass {epoch}, follows the gradient of point {batch:row} alone, and the"
+            "Update {step}, in pass {epoch}, follows the gradient of point {batch:row} alone, and the"
             " loss over all points goes from {loss_before} to {loss}."
         ),
         formula=r"\theta \leftarrow \theta - \eta\, \nabla J_i(\theta)",
@@ -33,14 +33,14 @@ UPDATES = {
     "minibatch": _DESCEND.but(
         action=N_("Learn from a batch"),
         sentence=N_(
-            "Step {step}, in pass {epoch}, follows the mean gradient of a batch of {batch_size},"
+            "Update {step}, in pass {epoch}, follows the mean gradient of a batch of {batch_size},"
             " and the loss over all points goes from {loss_before} to {loss}."
         ),
         formula=r"\theta \leftarrow \theta - \frac{\eta}{|B|} \sum_{i \in B} \nabla J_i(\theta)",
     ),
     "momentum": _DESCEND.but(
         sentence=N_(
-            "Step {step} adds a push downhill to what is left of the last move, and the loss goes"
+            "Update {step} adds a push downhill to what is left of the last move, and the loss goes"
             " from {loss_before} to {loss}."
         ),
         formula=r"\mathbf{v} \leftarrow \beta\,\mathbf{v} - \eta\, \nabla J(\theta), \quad"
@@ -51,7 +51,7 @@ UPDATES = {
     "newton": _DESCEND.but(
         action=N_("Take a Newton step"),
         sentence=N_(
-            "Step {step} heads for the bottom of the bowl that fits here, and the loss goes from"
+            "Update {step} heads for the bottom of the bowl that fits here, and the loss goes from"
             " {loss_before} to {loss}."
         ),
         formula=r"\theta \leftarrow \theta - \eta\, H^{-1}\, \nabla J(\theta)",
@@ -91,7 +91,7 @@ CONVERGED = Phase(
     "converged",
     4,
     N_("Finish"),
-    N_("The ground is flat after step {step}, so the loss is at its least, {loss}."),
+    N_("The ground is flat after update {step}, so the loss is at its least, {loss}."),
     r"\nabla J(\theta) \approx \mathbf{0}",
     N_(
         "θ = (w, b) = {weights}\n∇J = {gradient}\n"
@@ -125,7 +125,7 @@ BOUNCING = LIMIT.but(
 )
 UNBOUNDED = LIMIT.but(
     sentence=N_(
-        "Stopped after step {step}: the classes are separated and nothing penalises w, so the loss"
+        "Stopped after update {step}: the classes are separated and nothing penalises w, so the loss"
         " has no minimum and w would grow for ever."
     ),
     formula=r"J(c\,\theta) \to 0, \quad c \to \infty",

@@ -64,7 +64,7 @@ class Viewport(NamedTuple):
             self.centre, np.array([across * self.width, across / equal * self.height])
         )
 
-    def zoomed(self, factor: float, about: Array) -> "Viewport":
+    def zoomed(self, factor: Array, about: Array) -> "Viewport":
         """Stops where floating point could no longer tell pixels apart."""
         span = self.pixel * self[4:] * factor
         if (span < np.maximum(1e-12 * np.abs(about), 1e-100)).any() or span.max() > 1e31:

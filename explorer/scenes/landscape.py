@@ -122,7 +122,10 @@ class Landscape(View):
         return isinstance(frame.learner, Descending)
 
     def options(self, frame: Frame) -> list[Option]:
-        choices = {"path": _("Slice along the path"), "step": _("Slice through this step")}
+        choices = {
+            "path": _("Curved slice along the path"),
+            "step": _("Flat slice through this step"),
+        }
         return [Option("slice", _("Slice"), choices)] if frame.X.shape[1] > 1 else []
 
     def charts(self, frame: Frame, look: Look) -> list[Chart]:
@@ -138,16 +141,14 @@ class Landscape(View):
         title = ""
         axes = ("w", "b") if objective.size == 2 else ("w" + subscript(1), "w" + subscript(2))
         for option in self.options(frame):
-            caption = N_("A curved slice: b follows the path, from {first} to {last}")
+            caption = N_("b follows the path, now {here}")
             if option.chosen(look) == "step":
                 caption, anchors, once = (
-                    N_("A flat slice: b is held at {here}"),
+                    N_("b is held at {here}"),
                     here[None],
                     frame.once,
                 )
-            title = frame.say(
-                caption, first=journey.path[0, -1], last=journey.path[-1, -1], here=here[-1]
-            )
+            title = frame.say(caption, here=here[-1])
 
         def draw(viewport: Viewport) -> list[Mark]:
             first = max(frame.member_span()[0], frame.index - _TAIL)

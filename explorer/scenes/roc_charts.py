@@ -92,7 +92,7 @@ def curve_chart(frame: Frame, look: Look, sweep: Sweep, probed: int | None) -> C
         frame.say("AUC = {auc}", auc=ranking.area()),
         hover=lambda at, _viewport: _cue(frame, sweep, nearest(at)),
         press=lambda at, _viewport: Seek(nearest(at), secondary=True),
-        place=(0, 0, 0.54, 0.67),
+        place=(0, 0, 0.54, 0.65),
     )
 
 
@@ -157,7 +157,7 @@ def histogram_chart(frame: Frame, look: Look, sweep: Sweep, probed: int | None) 
         (_("{score} (drag the threshold)").format(score=_(frame.model.score_name)), ""),
         hover=lambda at, _viewport: _cue(frame, sweep, nearest(at)),
         press=lambda at, _viewport: Seek(nearest(at), secondary=True),
-        place=(0, 0.67, 1, 0.33),
+        place=(0, 0.65, 1, 0.35),
     )
 
 
@@ -219,7 +219,7 @@ def matrix_chart(frame: Frame, look: Look, sweep: Sweep) -> Chart:
         None,
         title,
         hover=hover,
-        place=(0.54, 0, 0.46, 0.67),
+        place=(0.54, 0, 0.46, 0.65),
     )
 
 

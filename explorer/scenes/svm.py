@@ -204,7 +204,9 @@ def _alpha_chart(frame: Frame, look: Look) -> Chart:
         [left, left + (0.8 if len(alpha) <= 40 else 1), np.zeros(len(alpha)), alpha]
     )
     marks: list[Mark] = [
-        Boxes(bars[bound], 0.7, width=0, tone="second", label=_("bound, α = C")),
+        Boxes(
+            bars[bound], 0.7, width=0, tone="second", label=_("bound, α = C") if bound.any() else ""
+        ),
         Boxes(bars[~bound], 0.7, width=0, label=_("free, 0 < α < C")),
     ]
     if len(alpha) <= 6:

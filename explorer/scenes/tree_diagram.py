@@ -50,11 +50,12 @@ def _tidy(first_child: list[int]) -> Array:
 
 class Layout(NamedTuple):
     xy: Array
-    """x runs from 0 to 1, and y falls from 0 to −1 with depth."""
+    """x runs from 0 to 1, and y falls from 0 by one ``row`` a level."""
     leaves: Array
     """How many lie under each node."""
     pitch: float
     """The least distance between two nodes of one depth."""
+    row: float
 
     @classmethod
     def of(cls, tree: Tree) -> "Layout":
@@ -69,13 +70,14 @@ class Layout(NamedTuple):
                 before[left], before[left + 1] = before[cuts], before[cuts] + leaves[left]
             x = before + leaves / 2
         pitch = 1 / (float(np.ptp(x)) + 1)
-        xy = np.column_stack([(x - x.min() + 0.5) * pitch, -tree.depth / max(len(levels), 3)])
-        return cls(xy, leaves, pitch)
+        rows = max(3, len(levels) if tree.size <= _MOST_TIDY else min(len(levels), 12))
+        xy = np.column_stack([(x - x.min() + 0.5) * pitch, -tree.depth / rows])
+        return cls(xy, leaves, pitch, 1 / rows)
 
     def shown(self, tree: Tree, viewport: Viewport) -> tuple[Array, Array]:
         """The nodes to draw, and for every node whether its children are among them."""
         x, half = self.xy[:, 0], self.leaves * self.pitch
-        roomy = half >= _NARROWEST * viewport.pixel[0]
+        roomy = half >= _NARROWEST * viewport.pixel[0] * (1 + 2 * (tree.size > _MOST_TIDY))
         opened = tree.is_cut & roomy & (x + half > viewport.x0) & (x - half < viewport.x1)
         drawn = opened[tree.parent]
         drawn[0] = True
@@ -158,7 +160,7 @@ def _marks(
         Text(
             xy[node],
             frame.say(N_("node {number}"), number=node + 1),
-            (1 if xy[node, 0] < 0.8 else -1, 1),
+            (-1 if node % 2 else 1, 1),
             8,
             boxed=True,
             scale=0.9,
@@ -208,6 +210,7 @@ class Diagram(View):
                 title,
                 legend_rows=1,
                 zoomable=True,
+                least_height=min(8 * layout.row, 1.17),
                 hover=hover,
             )
         ]

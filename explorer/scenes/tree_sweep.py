@@ -74,7 +74,7 @@ def _picture(tree: Tree, frame: Frame, look: Look, viewport: Viewport) -> list[M
     if look.probe is not None:
         leaf = int(tree.apply(frame.own(look.probe))[0])
         marks.append(
-            Boxes(region(tree, leaf), 0.1, tone="second", width=1.5, label=_("the probe's leaf"))
+            Boxes(region(tree, leaf), tone="second", width=2.5, label=_("the probe's leaf"))
         )
     if "node" not in frame.values:
         return marks

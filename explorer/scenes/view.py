@@ -74,6 +74,8 @@ class Chart:
     whole_x: bool = False
     legend_rows: int = 0
     zoomable: bool = False
+    least_height: float = 0.0
+    """Zooming in further than this range of y only stretches x."""
     hover: Callable[[Array, Viewport], Cue | None] | None = None
     press: Callable[[Array, Viewport], Seek | Adjust | None] | None = None
     """Called for a click, and again throughout a drag unless the chart is zoomable."""

@@ -182,7 +182,12 @@ class Canvas(QGraphicsView):
         self._zoomed = None
 
     def zoom(self, factor: float, about: Array | None = None) -> None:
-        self._show(self.view.zoomed(factor, self.view.centre if about is None else about))
+        view, factors = self.view, np.array([factor, factor])
+        if self.chart and self.chart.least_height:
+            x0, x1, y0, y1 = self.chart.bounds
+            in_step = factor * (view.x1 - view.x0) * (y1 - y0) / (x1 - x0)
+            factors[1] = max(in_step, self.chart.least_height) / (view.y1 - view.y0)
+        self._show(view.zoomed(factors, view.centre if about is None else about))
 
     def pan(self, pixels: QPointF) -> None:
         self._show(self.view.shifted(self.view.pixel * (-pixels.x(), pixels.y())))

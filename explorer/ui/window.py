@@ -37,7 +37,7 @@ from explorer.ui.tools import TOOLS
 from explorer.ui.transport import Transport
 from explorer.ui.widgets import column, rule
 
-_SIDEBAR, _SIDE_PANEL = 272, 430
+_SIDEBAR, _STAGE, _SIDE_PANEL = 272, 664, 430
 _CONTROL_KEYS = (
     Qt.Key.Key_Space,
     Qt.Key.Key_Left,
@@ -137,14 +137,14 @@ class Window(QMainWindow):
         side.setLayout(column(self.explanation, self.linked, spacing=0))
         side.setMinimumWidth(380)
         self.splitter = QSplitter(handleWidth=1, childrenCollapsible=False)
-        for stretch, panel in enumerate((self.sidebar, self.stage, side)):
+        for index, panel in enumerate((self.sidebar, self.stage, side)):
             self.splitter.addWidget(panel)
-            self.splitter.setStretchFactor(stretch, (0, 3, 1)[stretch])
+            self.splitter.setStretchFactor(index, panel is not self.sidebar)
         self.setCentralWidget(centre := QWidget())
         centre.setLayout(column(self.splitter, rule(), self.transport, spacing=0))
         room = self.screen().availableGeometry()
         self.resize(min(1400, room.width()), min(900, room.height() - 30))
-        self.splitter.setSizes([_SIDEBAR, self.width() - _SIDEBAR - _SIDE_PANEL, _SIDE_PANEL])
+        self.splitter.setSizes([_SIDEBAR, _STAGE, _SIDE_PANEL])
 
     def _menus(self) -> dict[str, list[Command | None]]:
         session, player, plane = self.session, self.player, self.plane
@@ -234,7 +234,9 @@ class Window(QMainWindow):
         """The side panel takes the room of the settings."""
         large, width = self.commands["enlarge"].isChecked(), self.width()
         self.sidebar.setVisible(not large)
-        side = int(0.58 * width) if large else _SIDE_PANEL
+        side = int(
+            0.58 * width if large else (width - _SIDEBAR) * _SIDE_PANEL / (_STAGE + _SIDE_PANEL)
+        )
         self.splitter.setSizes([_SIDEBAR, width - side - _SIDEBAR * (not large), side])
 
     def use_theme(self, chosen: theme.Theme | None) -> None:

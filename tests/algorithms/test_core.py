@@ -195,5 +195,5 @@ def test_members_share_the_history_so_that_every_class_is_trained(learner):
 
 def test_every_member_that_stops_short_is_named_with_the_first_reason():
     last = record(Perceptron(max_iter=50), [0, 1, 2, 3], list("abcd"))[-1]
-    assert last.text.endswith("2 of 4 stopped short: b, c.")
+    assert last.text.endswith("2 of 4 (b, c) stopped short.")
     assert re.match("b against the rest: .* not linearly separable", last.working)

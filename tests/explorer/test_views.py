@@ -255,10 +255,10 @@ def test_every_line_of_li_hangs_perceptron_is_in_view(user):
 
 
 def test_the_roc_threshold_outlasts_a_change_of_points(open_window):
-    user = open_window(LogisticRegression(), *clouds(3, 200))
+    user = open_window(LogisticRegression(), *clouds(3, 400, apart=0.3))
     user.enter("test_percent", 50)
     user.open_tab("ROC")
-    user.click((2, 0), canvas=user.charts[2])
+    user.click((0.3, 0), canvas=user.charts[2])
     user.pick(user.window.linked.menus["part"], "Test points")
     timeline = user.window.player.timeline
-    assert timeline.steps[timeline.index].values["threshold"] == pytest.approx(2, abs=0.3)
+    assert timeline.steps[timeline.index].values["threshold"] == pytest.approx(0.3, abs=0.05)
