@@ -25,7 +25,8 @@ UPDATES = {
     "sgd": _DESCEND.but(
         action=N_("Learn from one point"),
         sentence=N_(
-            "Update {step}, in pass {epoch}, follows the gradient of point {batch:row} alone, and the"
+            "Update {step}, in pass {epoch}, follows the gradient of point {batch:row}"
+            " alone, and the"
             " loss over all points goes from {loss_before} to {loss}."
         ),
         formula=r"\theta \leftarrow \theta - \eta\, \nabla J_i(\theta)",
@@ -125,7 +126,8 @@ BOUNCING = LIMIT.but(
 )
 UNBOUNDED = LIMIT.but(
     sentence=N_(
-        "Stopped after update {step}: the classes are separated and nothing penalises w, so the loss"
+        "Stopped after update {step}: the classes are separated and nothing penalises w,"
+        " so the loss"
         " has no minimum and w would grow for ever."
     ),
     formula=r"J(c\,\theta) \to 0, \quad c \to \infty",
