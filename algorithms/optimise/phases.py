@@ -126,9 +126,8 @@ BOUNCING = LIMIT.but(
 )
 UNBOUNDED = LIMIT.but(
     sentence=N_(
-        "Stopped after update {step}: the classes are separated and nothing penalises w,"
-        " so the loss"
-        " has no minimum and w would grow for ever."
+        "Stopped after update {step}: the classes are separated and nothing penalises w, so the"
+        " loss has no minimum and w would grow for ever."
     ),
     formula=r"J(c\,\theta) \to 0, \quad c \to \infty",
 )
