@@ -47,6 +47,8 @@ def table(X: ArrayLike, features: int | None = None) -> Array:
         raise InputError(_("X must be a table with a row per point and at least one feature."))
     if features is not None and array.shape[1] != features:
         message = _("The model was trained on {expected} features, but X has {found}.")
+        if array.shape == (features, 1):
+            message += " " + _("For a single point, write a list of one row: [[x₁, x₂]].")
         raise InputError(message.format(expected=features, found=array.shape[1]))
     return array
 

@@ -24,7 +24,9 @@ _FULL = Phase(
     N_("Stopped after {steps:steps} because the history is full; this is the model so far."),
     interrupts=True,
 )
-_STOPPED = _FULL.but(sentence=N_("You stopped the run after {steps:steps}."))
+_STOPPED = _FULL.but(
+    sentence=N_("You stopped the run after {steps:steps}. Any edit starts it again.")
+)
 
 
 class Driver:

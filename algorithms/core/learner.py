@@ -22,6 +22,12 @@ NEURAL_NETWORKS = (5, N_("Neural networks"))
 SUPPORT_VECTORS = (6, N_("Support vector machines"))
 
 
+def require_learner(value: object) -> None:
+    if not isinstance(value, Learner):
+        message = _("Expected a learner, such as SVM(), not {value}.")
+        raise InputError(message.format(value=repr(value)))
+
+
 def given(**optional: Any) -> dict[str, Any]:
     """Only the arguments that are used, so that ``steps`` need not accept the others."""
     return {name: value for name, value in optional.items() if value is not None}

@@ -38,7 +38,7 @@ _ENDINGS = {
     ),
     "diverged": _DONE.but(
         kind="diverged",
-        sentence=N_("Training diverged at step {step}, on {label:class} against the rest."),
+        sentence=N_("Training diverged at step {cause}, on {label:class} against the rest."),
     ),
 }
 
@@ -93,7 +93,7 @@ def one_against_rest(
 
 
 class _Shortfall(Step):
-    """A last step that quotes, in place of its working, why a member stopped short."""
+    """A last step that quotes why a member stopped short."""
 
     __slots__ = ("_cause",)
 
@@ -102,7 +102,7 @@ class _Shortfall(Step):
         self._cause = cause
 
     def explain(self, names: Names | None = None) -> Explanation:
-        return super().explain(names)._replace(working=self._cause.explain(names).text)
+        return super().explain(names)._replace(reason=self._cause.explain(names).text)
 
 
 def _with_member(
@@ -146,5 +146,7 @@ def _in_turn(data: Data, train: Callable[[Data], Run], whole: type[RestModel]) -
     phase = _ENDINGS[kind].but(line=last.line, blames_scale=cause.phase.blames_scale)
     detail = {"labels": data.classes[[entry[1] for entry in short]]}
     yield _Shortfall(
-        phase, Facts(model, (), values | {"label": labels[k], "step": count}, detail), cause
+        phase,
+        Facts(model, cause.focus, values | {"label": labels[k], "cause": count}, detail),
+        cause,
     )

@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike
 
 from algorithms.core.arrays import Array, read_only
 from algorithms.core.data import Data, table
-from algorithms.core.learner import Learner, Validation, given
+from algorithms.core.learner import Learner, Validation, given, require_learner
 from algorithms.core.model import Model
 from algorithms.core.step import Run, WrappedStep, Wrapper
 
@@ -75,6 +75,9 @@ class Standardised(Learner):
     """The steps' sentences and numbers are in the standardised units the learner works in."""
 
     learner: Learner = field(kw_only=False)
+
+    def __post_init__(self) -> None:
+        require_learner(self.learner)
 
     @property
     def task(self) -> str:

@@ -70,11 +70,14 @@ class Explanation(NamedTuple):
     """Which member of a composite model is in training, if any."""
     sentence: str
     working: str
+    reason: str = ""
+    """Why a member stopped short, in the words of its own last step."""
 
     @property
     def text(self) -> str:
         whole = _("{context}: {sentence}") if self.context else "{sentence}"
-        return whole.format(context=self.context, sentence=self.sentence)
+        text = whole.format(context=self.context, sentence=self.sentence)
+        return f"{text} {self.reason}" if self.reason else text
 
 
 class Wrapper(NamedTuple):
@@ -146,7 +149,7 @@ class Step:
 
     @property
     def values(self) -> Mapping[str, Any]:
-        return MappingProxyType(self._record.values)
+        return MappingProxyType({k: v for k, v in self._record.values.items() if v is not None})
 
     @property
     def detail(self) -> Mapping[str, Array]:

@@ -68,8 +68,7 @@ class Names(NamedTuple):
     """What the reader calls the columns, classes and rows that a learner knows by position."""
 
     features: Sequence[str] = ()
-    classes: Sequence[str] = ()
-    """Indexed by label, for labels that are class numbers."""
+    classes: Mapping[Any, str] | None = None
     rows: Array | None = None
     """The reader's 0-based row for each row the learner was given."""
 

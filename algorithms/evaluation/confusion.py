@@ -26,7 +26,3 @@ class Confusion(NamedTuple):
     @property
     def f1(self) -> float | None:
         return _share(2 * self.tp, 2 * self.tp + self.fp + self.fn)
-
-    @property
-    def accuracy(self) -> float | None:
-        return _share(self.tp + self.tn, sum(self))

@@ -108,7 +108,7 @@ class Ranking(NamedTuple):
                 _("y has more than two classes, so pos_label must name the positive one.")
             )
         if pos_label is not None and pos_label not in names:
-            raise InputError(_("pos_label {label} is not in y.").format(label=pos_label))
+            raise InputError(_("pos_label {label} is not in y.").format(label=repr(pos_label)))
         if len(names) < 2:
             raise InputError(_("ROC needs points of both a positive and a negative class."))
         order = values.argsort()[::-1]

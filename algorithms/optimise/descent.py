@@ -98,7 +98,7 @@ class Descending(Learner, ABC):
             N_("Most passes"),
             N_(
                 "A pass uses every point once. The automatic limit is 5,000 passes; for random"
-                " batches it is about 10,000 steps, but from 2 to 200 passes."
+                " batches it is about 10,000 steps, but 2 to 200 passes if the history allows."
             ),
             when=lambda p: p.solver in SOLVERS,
             positive=True,
@@ -124,7 +124,8 @@ class Descending(Learner, ABC):
 
     @property
     def levels(self) -> Sequence[str]:
-        return (N_("Pass"), N_("Batch")) if self.solver in _STOCHASTIC else (N_("Step"),)
+        finer = {"sgd": N_("Point"), "minibatch": N_("Batch")}.get(self.solver)
+        return (N_("Pass"), finer) if finer else (N_("Update"),)
 
     @abstractmethod
     def objective_on(self, data: Data) -> Objective: ...

@@ -30,6 +30,7 @@ UPDATES = {
             " loss over all points goes from {loss_before} to {loss}."
         ),
         formula=r"\theta \leftarrow \theta - \eta\, \nabla J_i(\theta)",
+        working=_DESCEND.working.replace("∇J", "∇Jᵢ"),
     ),
     "minibatch": _DESCEND.but(
         action=N_("Learn from a batch"),

@@ -167,7 +167,7 @@ class _Grower:
         labels, favourite = self.data.classes.tolist(), self.cart.tie_class
         if favourite is not None and favourite not in labels:
             raise InputError(
-                _("tie_class {label} is not one of the classes.").format(label=favourite)
+                _("tie_class {label} is not one of the classes.").format(label=repr(favourite))
             )
         return np.array(sorted(range(len(labels)), key=lambda k: (labels[k] != favourite, -k)))
 

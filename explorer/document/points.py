@@ -2,7 +2,8 @@
 
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Self
+from numbers import Real
+from typing import Any, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -28,6 +29,8 @@ class Points:
     axes: tuple[str, ...] = ()
     classes: tuple[str, ...] = ()
     """The data's own names, where it has any."""
+    values: tuple[Any, ...] = ()
+    """The caller's own label for each class, which the learner is then given too."""
     landmarks: tuple[tuple[float, float], ...] = ()
     """Places to keep in view besides the points."""
     identity: object = field(default_factory=object)
@@ -70,7 +73,8 @@ class Points:
         if len(data.classes) > MAX_CLASSES:
             message = _("The plane shows at most {limit} classes, and y has {count}.")
             raise InputError(message.format(limit=MAX_CLASSES, count=len(data.classes)))
-        return cls.of(data.X, data.y, axes, tuple(map(str, data.classes.tolist())))
+        values = tuple(data.classes.tolist())
+        return replace(cls.of(data.X, data.y, axes, tuple(map(str, values))), values=values)
 
     def __len__(self) -> int:
         return len(self.xy)
@@ -93,6 +97,18 @@ class Points:
     def class_names(self) -> tuple[str, ...]:
         spare = [_("class {letter}").format(letter=chr(ord("A") + k)) for k in range(MAX_CLASSES)]
         return (*self.classes, *spare[len(self.classes) :])
+
+    @cached_property
+    def class_labels(self) -> Array:
+        """What the learner calls each class, as far as the last one in use."""
+        values = list(self.values)
+        while len(values) <= self.label.max(initial=0):
+            if all(isinstance(value, Real) for value in values):
+                values.append(max(values, default=-1) + 1)
+            else:  # sorts last, and cannot be one of the others
+                values = list(map(str, values))
+                values.append(max(values) + "′")
+        return np.array(values)
 
     @cached_property
     def tally(self) -> Array:

@@ -5,8 +5,8 @@ from typing import Any, Self
 
 from numpy.typing import ArrayLike
 
-from algorithms import LEARNERS, InputError, Learner, Standardised
-from algorithms.core.i18n import _
+from algorithms import LEARNERS, Learner, Standardised
+from algorithms.core.learner import require_learner
 from explorer.document.examples import Example
 from explorer.document.generators import Recipe
 from explorer.document.points import Points
@@ -37,9 +37,7 @@ class State:
         cls, learner: Learner | None = None, X: ArrayLike | None = None, y: ArrayLike | None = None
     ) -> Self:
         learner = learner or for_classroom(LEARNERS["perceptron"])
-        if not isinstance(learner, Learner):
-            message = _("Expected a learner, such as SVM(), not {value}.")
-            raise InputError(message.format(value=repr(learner)))
+        require_learner(learner)
         if isinstance(learner, Standardised):
             return cls.opening(learner.learner, X, y).but(standardise=True)
         if X is not None:

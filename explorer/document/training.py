@@ -26,7 +26,7 @@ def _run(state: State, standardised: bool, X: Array, y: Array) -> Run:
         raise InputError(_("Click on the plane to add some points."))
     if not len(y):
         raise InputError(_("Every point is a test point. Add more, or lower the test share."))
-    if state.learner.task == "classification" and y.min() == y.max():
+    if state.learner.task == "classification" and (y == y[0]).all():
         raise InputError(_("All the training points have one class. Right-click to add another."))
     yield from (Standardised(learner=state.learner) if standardised else state.learner).steps(X, y)
 
@@ -55,7 +55,9 @@ class Training:
         xy, label = self.points.xy, self.points.label
         if len(rows) < len(xy):
             xy, label = xy.T.take(rows, axis=1).T, label[rows]
-        return (xy[:, :1], xy[:, 1]) if self.regression else (xy, label)
+        return (
+            (xy[:, :1], xy[:, 1]) if self.regression else (xy, self.points.class_labels.take(label))
+        )
 
     def advance(self, seconds: float = math.inf) -> None:
         """Train on. Whatever the learner raises ends the run and keeps the steps so far."""
@@ -75,8 +77,14 @@ class Training:
         return np.flatnonzero(self.points.test)
 
     @cached_property
+    def slots(self) -> dict[Any, int]:
+        """For each label, its class's number in the document, which picks its colour and shape."""
+        return {label: slot for slot, label in enumerate(self.points.class_labels.tolist())}
+
+    @cached_property
     def names(self) -> Names:
-        return Names(self.points.axis_names(self.learner.task), self.points.class_names, self.rows)
+        classes = {label: self.points.class_names[slot] for label, slot in self.slots.items()}
+        return Names(self.points.axis_names(self.learner.task), classes, self.rows)
 
     @cached_property
     def scaling(self) -> Scaling | None:
@@ -89,9 +97,7 @@ class Training:
             self.X if self.scaling is None else self.scaling.apply(self.X), self.y
         )
 
-    def error(
-        self, model: Model, rows: Array, positive: int | None
-    ) -> Generator[None, None, float]:
+    def error(self, model: Model, rows: Array, positive: Any) -> Generator[None, None, float]:
         """The error rate, or for regression the mean squared error, a chunk at a time.
 
         ``positive`` is the class that the model tells from the rest, if it is such a member.

@@ -22,7 +22,8 @@ def _some_rows(frame: Frame) -> tuple[slice, str]:
 
 
 def _batch(frame: Frame, xy: Array) -> list[Mark]:
-    return spotlight(frame, xy, frame.focus, _("this batch")) if len(xy) else []
+    label = _("this batch") if len(xy) > 1 else _("this step's point")
+    return spotlight(frame, xy, frame.focus, label) if len(xy) else []
 
 
 def _before(frame: Frame) -> Hyperplane | None:

@@ -62,8 +62,8 @@ class Frame:
         return innermost(self.step).model if self.step.path else self.model
 
     def nearest_member(self) -> "Frame":
-        """This frame or, at the first or last step of a composite model, the one beside it."""
-        beside = 1 if self.index == 0 else self.index - 1
+        """This frame or, at the first or last step of a composite model, one of a member's."""
+        beside = self.values.get("cause", self.index - 1) if self.index else 1
         if not self.step.path and beside <= self.timeline.last and self.timeline.steps[beside].path:
             return self.once("beside", None, lambda: Frame(self.training, beside))
         return self
@@ -100,20 +100,22 @@ class Frame:
         return self.data.X
 
     @property
-    def singled_out(self) -> int | None:
-        """The class that the member tells from the rest."""
-        return int(self.training.data.classes[self.step.path[0]]) if self.step.path else None
+    def singled_out(self) -> Any:
+        """The label that the member tells from the rest, if it is such a member."""
+        return self.training.data.classes.tolist()[self.step.path[0]] if self.step.path else None
 
     @cached_property
     def tones(self) -> list[Tone]:
         """The tone of each of the member's classes."""
-        chosen = self.singled_out
-        return self.training.data.classes.tolist() if chosen is None else ["soft", chosen]
+        slots = self.training.slots
+        if self.step.path:
+            return ["soft", slots[self.singled_out]]
+        return [slots[label] for label in self.training.data.classes.tolist()]
 
     def class_name(self, position: int) -> str:
         """Of one of the member's classes."""
         tone = self.tones[position]
-        return _("the rest") if isinstance(tone, str) else self.training.names.label(tone)
+        return _("the rest") if isinstance(tone, str) else self.training.points.class_names[tone]
 
     @cached_property
     def units(self) -> tuple[Array, Array] | None:

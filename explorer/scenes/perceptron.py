@@ -71,6 +71,7 @@ def _picture(model: PerceptronModel, frame: Frame, look: Look, viewport: Viewpor
     if longest:
         chord = viewport.chord(plane.coef, plane.offset, plane.origin)
         foot = viewport.centre if chord is None else chord.mean(axis=0)
+        foot = np.clip(foot, viewport.at(0.2, 0.22), viewport.at(0.8, 0.78))  # room for the arrows
         reach = 0.2 * min(viewport.width, viewport.height) * viewport.pixel[0]
         marks += _addition(frame, foot, reach / longest, numbered=False)
     if "x" in frame.detail:

@@ -8,11 +8,13 @@ from algorithms.core.i18n import _
 from explorer.document.points import Points
 from explorer.scenes.frame import Frame
 from explorer.scenes.geometry import Viewport
-from explorer.scenes.marks import Cloud, Dots, Group, Mark
+from explorer.scenes.marks import Band, Boxes, Cells, Cloud, Dots, Field, Group, Mark
 from explorer.scenes.view import Draw, Look
 from explorer.scenes.workings import picture, point_size
 
 MOST_SYMBOLS = 10_000
+_DENSE = 4000
+"""More points than this would hide the model, so its lines go over them."""
 
 
 def point_marks(points: Points, regression: bool) -> Group:
@@ -32,6 +34,10 @@ def point_marks(points: Points, regression: bool) -> Group:
     return Group(marks, still=True)
 
 
+def _is_ground(mark: Mark) -> bool:
+    return isinstance(mark, Field | Cells | Band) or (isinstance(mark, Boxes) and not mark.width)
+
+
 def compose(
     points: Group, frame: Frame | None, look: Look, instead: Draw | None, viewport: Viewport
 ) -> Sequence[Mark]:
@@ -40,8 +46,9 @@ def compose(
         return [points]
     own = viewport.in_units(frame.units)
     marks = instead(own) if instead else picture(frame.member, frame, look, own)
-    front = [mark for mark in marks if mark.front]
+    dense = len(frame.training.points) > _DENSE
+    front = [mark for mark in marks if mark.front or (dense and not _is_ground(mark))]
     if look.cue and look.cue.plane:
         front += look.cue.plane(own)
-    back = Group([mark for mark in marks if not mark.front], frame.units, key="back")
+    back = Group([mark for mark in marks if mark not in front], frame.units, key="back")
     return [back, points, Group(front, frame.units, key="front")]

@@ -50,14 +50,14 @@ class Roc(View):
             stops = ranking.stops(including=np.nextafter(model.neutral_score, np.inf))
             timeline = Timeline(roc.sweep(ranking, stops))
             timeline.driver.advance()
-            other: Tone = labels[1 - position] if len(labels) == 2 else "soft"
+            other: Tone = training.slots[labels[1 - position]] if len(labels) == 2 else "soft"
             return Sweep(
                 (part, label),
                 X,
                 scores,
                 positive,
                 position,
-                (other, label),
+                (other, training.slots[label]),
                 ranking,
                 stops,
                 timeline,

@@ -23,7 +23,7 @@ _CURVE_POINTS = 600
 class Sweep(NamedTuple):
     """One model's scores on one part of the data, for one positive class."""
 
-    key: tuple[str, int]
+    key: tuple[str, object]
     X: Array
     scores: Array
     positive: Array

@@ -49,7 +49,12 @@ def _straight(plane: Hyperplane, frame: Frame, viewport: Viewport) -> list[Mark]
     norm = float(plane.coef @ plane.coef)
     if not norm:
         return [cells]
-    middle, label = level_line(plane, viewport), _margin_label(frame, N_("margin, width {width}"))
+    middle = level_line(plane, viewport)
+    label = (
+        _("margin")
+        if frame.training.standardised
+        else _margin_label(frame, N_("margin, width {width}"))
+    )
     marks = [
         cells,
         Band(middle.normal, middle.offset, middle.origin, tone="paper", opacity=0.6, key="band"),
@@ -64,16 +69,29 @@ def _straight(plane: Hyperplane, frame: Frame, viewport: Viewport) -> list[Mark]
     rows = np.flatnonzero(slack > 2e-3)
     moves = (slack[rows] * signs[rows])[:, None] * across
     marks += [*_slack(np.hstack([frame.X[rows], frame.X[rows] + moves])), boundary]
-    if (chord := viewport.chord(plane.coef, plane.offset, plane.origin)) is not None:
-        low, high = chord[np.argsort(chord[:, 1])]
-        at = 0.22 * low + 0.78 * high
-        text = frame.say("2/||w|| = {width}", width=2 / math.sqrt(norm))
-        marks.append(
-            Arrow(
-                at - across, at + across, text, both_ends=True, width=1.5, key="width", front=True
-            )
-        )
-    return marks
+    return marks + _gauge(plane, frame, viewport)
+
+
+def _gauge(plane: Hyperplane, frame: Frame, viewport: Viewport) -> list[Mark]:
+    """An arrow across the margin, as high up as all of it can be seen."""
+    chord = viewport.chord(plane.coef, plane.offset, plane.origin)
+    if chord is None:
+        return []
+    norm = float(plane.coef @ plane.coef)
+    (low, high), across = chord[np.argsort(chord[:, 1])], plane.coef / norm
+    template = (
+        N_("2/||w|| = {width}, standardised")
+        if frame.training.standardised
+        else "2/||w|| = {width}"
+    )
+    for share in (0.85, 0.7, 0.5):
+        ends = low + share * (high - low) + np.array([-across, across])
+        if viewport.holds(ends).all():
+            text = frame.say(template, width=2 / math.sqrt(norm))
+            return [
+                Arrow(ends[0], ends[1], text, both_ends=True, width=1.5, key="width", front=True)
+            ]
+    return []
 
 
 def _interpolate(grid: Grid, values: Array, xy: Array) -> Array:

@@ -88,6 +88,7 @@ def spotlight(frame: Frame, xy: Array, rows: Array, label: str) -> list[Mark]:
                 str(frame.training.names.row(row)),
                 (right, up),
                 size / 3,
+                boxed=len(frame.training.points) > 150,
                 bold=True,
                 tone="accent",
                 front=True,

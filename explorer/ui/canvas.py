@@ -6,7 +6,7 @@ import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QMouseEvent, QPainter, QResizeEvent, QWheelEvent
-from PySide6.QtWidgets import QGraphicsItem, QGraphicsScene, QGraphicsView, QWidget
+from PySide6.QtWidgets import QGraphicsScene, QGraphicsView, QWidget
 
 from algorithms.core.arrays import Array
 from algorithms.core.wording import Precise, number
@@ -33,7 +33,6 @@ class Axis(pg.AxisItem):
         self.setStyle(
             tickFont=theme.font(_TICKS), hideOverlappingLabels=14, tickAlpha=255, tickTextOffset=3
         )
-        self.setCacheMode(QGraphicsItem.CacheMode.DeviceCoordinateCache)
 
     def tickSpacing(self, low: float, high: float, size: float) -> list[tuple[float, float]]:
         room = 34 if self.orientation == "left" else 26 + self.widest(low, high)

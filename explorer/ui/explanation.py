@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QWidget
 
 from algorithms import Step
 from algorithms.core.i18n import _
+from algorithms.core.step import Explanation
 from algorithms.core.wording import Names
 from explorer.ui import formula, theme
 from explorer.ui.drawing.lettering import lettered, stamp
@@ -38,10 +39,11 @@ class ExplanationPanel(QWidget):
         if step is self._step and self.heading:
             return
         self._step = step
-        context, self.sentence, self.working = (
-            step.explain(names) if step else ("", _("Nothing has been trained yet."), "")
+        said = (
+            step.explain(names) if step else Explanation("", _("Nothing has been trained yet."), "")
         )
-        self.heading = "  ·  ".join(filter(None, (_("What happened"), context, note)))
+        self.sentence, self.working = said.sentence, said.reason or said.working
+        self.heading = "  ·  ".join(filter(None, (_("What happened"), said.context, note)))
         self.formula, self.line = (step.formula, step.line) if step else ("", -1)
         self.pseudocode = [_(line) for line in pseudocode]
         self.setAccessibleDescription(f"{self.sentence}\n{self.working}")

@@ -4,8 +4,8 @@ import math
 from collections.abc import Callable, Mapping
 from typing import Any
 
-from PySide6.QtCore import QSignalBlocker, Qt, Signal
-from PySide6.QtGui import QWheelEvent
+from PySide6.QtCore import QEvent, QSignalBlocker, Qt, Signal
+from PySide6.QtGui import QKeyEvent, QWheelEvent
 from PySide6.QtWidgets import QCheckBox, QLabel, QLineEdit, QSlider, QWidget
 
 from algorithms import InputError
@@ -38,6 +38,19 @@ def _typed(text: str) -> Any:
     return int(value) if abs(value) < 1e15 and value.is_integer() else value
 
 
+class _NumberEntry(QLineEdit):
+    def event(self, event: QEvent) -> bool:
+        """Space is no part of a number, so it enters the value and goes on to play the run."""
+        if (
+            event.type() == QEvent.Type.ShortcutOverride
+            and isinstance(event, QKeyEvent)
+            and event.key() == Qt.Key.Key_Space
+        ):
+            self.clearFocus()
+            return False
+        return super().event(event)
+
+
 class Editor(QWidget):
     chosen = Signal(object, object)
     """The new value, and the gesture that it is part of."""
@@ -45,8 +58,10 @@ class Editor(QWidget):
     def present(self, value: Any) -> None:
         raise NotImplementedError
 
-    def _entry(self, name: str, width: int, read: Callable[[str], Any]) -> QLineEdit:
-        entry = QLineEdit(alignment=Qt.AlignmentFlag.AlignRight)
+    def _entry(
+        self, entry: QLineEdit, name: str, width: int, read: Callable[[str], Any]
+    ) -> QLineEdit:
+        entry.setAlignment(Qt.AlignmentFlag.AlignRight)
         entry.setAccessibleName(name)
         entry.setFixedWidth(width)
 
@@ -76,8 +91,9 @@ class NumberEditor(Editor):
         )
         name = _name(parameter)
         self.entry = self._entry(
+            _NumberEntry(),
             name.text(),
-            60,
+            66,
             lambda text: _typed(text) if text else self._special if parameter.special else text,
         )
         self.slider = control(_Slider(Qt.Orientation.Horizontal), name.text())
@@ -171,6 +187,7 @@ class VectorEditor(Editor):
     def __init__(self, parameter: Vector) -> None:
         super().__init__()
         self.entry = self._entry(
+            QLineEdit(),
             _title(parameter),
             166,
             lambda text: (

@@ -1,5 +1,6 @@
 """Typesets LaTeX. Formulas are in symbols, so each is typeset once and kept."""
 
+import re
 from functools import cache, lru_cache
 
 from PySide6.QtCore import QByteArray, QRectF
@@ -28,6 +29,7 @@ def svg(latex: str) -> bytes:
     import ziamath
 
     ziamath.config.svg2 = False  # QtSvg cannot follow SVG 2's references
+    latex = re.sub(r"\\(theta|kappa)", r"\\mathrm{\\\1}", latex)  # in italics they pass for ϑ and x
     return str(ziamath.Latex(latex, size=_SIZE, color="#010203").svg()).encode()
 
 

@@ -34,6 +34,7 @@ class Catalogue(QMenu):
 
     def __init__(self, parent: QWidget) -> None:
         super().__init__(parent)
+        self.current = ""
         self.search = QLineEdit(placeholderText=_("Search learners"))
         self.list = QListWidget()
         self.list.setMouseTracking(True)
@@ -71,7 +72,10 @@ class Catalogue(QMenu):
                 heading.setFlags(Qt.ItemFlag.NoItemFlags)
                 heading.setFont(theme.font(11, bold=True))
             QListWidgetItem("  " + title, self.list).setData(_KIND, name)
-        self.list.setCurrentRow(1)
+        rows = [
+            k for k in range(self.list.count()) if self.list.item(k).data(_KIND) == self.current
+        ]
+        self.list.setCurrentRow(rows[0] if rows and not wanted else 1)
 
     def _pick(self, item: QListWidgetItem | None) -> None:
         if item is not None and item.data(_KIND):
@@ -147,12 +151,13 @@ class LearnerPanel(QWidget):
         )
 
     def _pick(self, name: str) -> None:
-        """Coming back to a learner finds its parameters as they were left."""
+        """Parameters are as they were left, but picking a failing learner again resets them."""
         kind, session = LEARNERS[name], self._session
-        if type(session.state.learner) is not kind:
-            session.edit(
-                session.state.with_learner(self._remembered.get(kind) or for_classroom(kind))
-            )
+        if session.training.failure and type(session.state.learner) is kind:
+            self._remembered.pop(kind, None)
+        learner = self._remembered.get(kind) or for_classroom(kind)
+        if learner != session.state.learner:
+            session.edit(session.state.with_learner(learner))
 
     def refresh(self) -> None:
         state = self._session.state
@@ -160,6 +165,9 @@ class LearnerPanel(QWidget):
         if (learner := state.learner) is not self._shown:
             self._shown = self._remembered[type(learner)] = learner
             self.picker.setText("  " + (_(learner.title) or type(learner).__name__))
+            self.catalogue.current = next(
+                (k for k, v in LEARNERS.items() if v is type(learner)), ""
+            )
             self.objective.present(learner.objective)
             self.standardise.setVisible(not learner.scale_free)
         self.form.present(learner)

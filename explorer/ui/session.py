@@ -45,13 +45,13 @@ class Session(QObject):
 
     def undo(self) -> None:
         self.document.undo()
-        self._retrain()
+        self._retrain(continuing=True)
 
     def redo(self) -> None:
         self.document.redo()
-        self._retrain()
+        self._retrain(continuing=True)
 
-    def _retrain(self, continuing: bool = False) -> None:
+    def _retrain(self, continuing: bool) -> None:
         old = self.training
         ended = old.timeline.at_end and bool(old.timeline.steps) and not continuing
         restart = ended or type(old.learner) is not type(self.state.learner)

@@ -147,7 +147,8 @@ class Stage(Sheet):
             remedy = _("Standardise"), lambda: session.edit(state.but(standardise=True))
             self.notice.say(_("Training stopped short because of the features' scale."), remedy)
         elif frame and frame.step.kind == "diverged":
-            self.notice.say(frame.step.explain(frame.training.names).sentence)
+            said = frame.step.explain(frame.training.names)
+            self.notice.say(said.reason or said.sentence)
         else:
             self.notice.say("")
 

@@ -37,7 +37,7 @@ from explorer.ui.tools import TOOLS
 from explorer.ui.transport import Transport
 from explorer.ui.widgets import column, rule
 
-_SIDEBAR, _STAGE, _SIDE_PANEL = 272, 664, 430
+_SIDEBAR, _STAGE, _SIDE_PANEL = 276, 660, 430
 _CONTROL_KEYS = (
     Qt.Key.Key_Space,
     Qt.Key.Key_Left,

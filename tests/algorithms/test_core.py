@@ -104,7 +104,7 @@ def test_numbers_are_written_for_people(value, text):
 
 def test_sentences_use_the_readers_names_and_leave_their_braces_alone():
     step = record(Perceptron(), LI_HANG[0], [1, 1, 0])[0]
-    assert "{a} <b>" in step.explain(Names(classes=("no", "{a} <b>"))).working
+    assert "{a} <b>" in step.explain(Names(classes={0: "no", 1: "{a} <b>"})).working
     mistake = record(Perceptron(), *LI_HANG)[1]
     assert mistake.explain(Names(rows=np.array([6, 8, 9]))).sentence.startswith("Point 7 ")
 
@@ -160,7 +160,7 @@ def test_more_classes_are_trained_one_against_the_rest(ours, theirs):
 def test_a_member_that_diverges_is_reported_at_its_step_in_the_whole_run():
     steps = record(LogisticRegression(solver="gd", eta0=500), *clouds(2, classes=3))
     assert steps[-1].kind == "diverged"
-    assert steps[steps[-1].values["step"]].kind == "member"
+    assert steps[steps[-1].values["cause"]].kind == "member"
 
 
 def test_standardised_takes_and_reports_original_units():
@@ -195,5 +195,6 @@ def test_members_share_the_history_so_that_every_class_is_trained(learner):
 
 def test_every_member_that_stops_short_is_named_with_the_first_reason():
     last = record(Perceptron(max_iter=50), [0, 1, 2, 3], list("abcd"))[-1]
-    assert last.text.endswith("2 of 4 (b, c) stopped short.")
-    assert re.match("b against the rest: .* not linearly separable", last.working)
+    assert "2 of 4 (b, c) stopped short." in last.text
+    assert re.search("b against the rest: .* not linearly separable", last.text)
+    assert len(last.focus) == 3

@@ -49,7 +49,7 @@ def test_agrees_with_scikit_learn_in_any_row_order(seed):
 
 def test_tied_scores_make_one_diagonal_step():
     start, tied, last = roc_steps([0, 1, 1, 0], [0.5] * 4)
-    assert start.values["precision"] is None
+    assert "precision" not in start.values
     assert "diagonal" in tied.text
     assert tied.focus.tolist() == [0, 1, 2, 3]
     assert (last.kind, last.values["auc"]) == ("converged", 0.5)

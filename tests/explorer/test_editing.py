@@ -7,6 +7,7 @@ from PySide6.QtTest import QTest
 
 import explorer
 from algorithms import CART, SVM, LinearRegression, Perceptron, Standardised
+from explorer.ui.drawing.marks import PALE
 from tests.explorer.user import LEFT, MIDDLE, RIGHT
 from tests.support import clouds, separable
 
@@ -196,3 +197,45 @@ def test_a_change_of_aspect_keeps_placed_points_in_view(user):
 def test_an_automatic_parameter_shows_what_it_came_to(user):
     user.pick(user.editor("kernel").menu, "Gaussian (RBF)")
     assert user.editor("gamma").entry.placeholderText() == "0.125"
+
+
+@pytest.mark.parametrize("labels", [(-1, 1), (1, 2), ("bad", "good"), (False, True), (0.5, 2.5)])
+def test_the_window_trains_on_the_callers_own_labels(open_window, labels):
+    X, y, learner = [[0, 0], [1, 1]] * 2, np.repeat(labels, 2), CART(tie_class=labels[0])
+    user = open_window(learner, X, y)
+    assert (
+        user.step.model.predict(X).tolist()
+        == learner.fit(X, y).predict(X).tolist()
+        == [labels[0]] * 4
+    )
+    assert user.shows((0.3, 0.3), 0, PALE)
+    user.keys("4")
+    user.click((0.9, 0.1))
+    user.open_tab("ROC")
+    user.hover((0.9, 0.1))
+    assert "class D" in user.window.stage.readout.text
+
+
+def test_undo_and_redo_keep_the_place_through_a_shorter_run(open_window):
+    user = open_window(Perceptron(max_iter=20), *CORNERS)
+    user.click((0, 2), RIGHT)
+    user.window.seek(60)
+    user.keys("Ctrl+Z", "Ctrl+Y")
+    assert user.index == 60
+
+
+def test_space_enters_a_typed_number_and_plays(user):
+    entry = user.editor("C").entry
+    entry.setFocus()
+    entry.selectAll()
+    QTest.keyClicks(entry, "7 ")
+    assert (user.learner.C, user.window.player.playing) == (7, True)
+
+
+def test_the_picture_is_the_same_after_shrinking_and_growing(user, qtbot):
+    before = user.picture()
+    for height in (590, 738):
+        user.window.resize(1366, height)
+        qtbot.wait(20)
+        user.settle()
+    assert user.picture() == before

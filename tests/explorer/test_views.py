@@ -262,3 +262,9 @@ def test_the_roc_threshold_outlasts_a_change_of_points(open_window):
     user.pick(user.window.linked.menus["part"], "Test points")
     timeline = user.window.player.timeline
     assert timeline.steps[timeline.index].values["threshold"] == pytest.approx(0.3, abs=0.05)
+
+
+def test_the_boundary_shows_through_a_dense_cloud(open_window):
+    user = open_window(LogisticRegression(), *clouds(0, 60_000, apart=0.5))
+    model = user.step.model
+    assert user.colour_at(-model.intercept * model.coef / (model.coef @ model.coef)).max() < 110

@@ -65,7 +65,8 @@ class User:
 
     def hover(self, xy, canvas=None):
         widget, position = self._at(canvas, xy)
-        QTest.mouseMove(self.window.windowHandle(), widget.mapTo(self.window, position))
+        for place in (position + QPoint(1, 0), position):  # Qt drops a move to the same place
+            QTest.mouseMove(self.window.windowHandle(), widget.mapTo(self.window, place))
         self.settle()
 
     def drag(self, *path, button=LEFT, canvas=None, each=lambda: None):
