@@ -13,12 +13,7 @@ from explorer.scenes.geometry import Viewport
 from explorer.scenes.marks import Dots, Mark, Segments, Text
 from explorer.scenes.regions import level_line, outline
 from explorer.scenes.view import Look
-from explorer.scenes.workings import MOST_MARKS, picture, point_size, predictions, sides, spotlight
-
-
-def _some_rows(frame: Frame) -> tuple[slice, str]:
-    stride = math.ceil(len(frame.X) / MOST_MARKS)
-    return slice(None, None, stride), _("residual") if stride == 1 else _("residual (a sample)")
+from explorer.scenes.workings import picture, point_size, predictions, sides, spotlight, thinned
 
 
 def _batch(frame: Frame, xy: Array) -> list[Mark]:
@@ -35,7 +30,7 @@ def _regression(model: LinearModel, frame: Frame, look: Look, viewport: Viewport
     marks = list(predictions(frame, viewport))
     if isinstance(model, LinearClassifier):
         return marks
-    rows, label = _some_rows(frame)
+    rows, label = thinned(frame.data.active, _("residual"))
     x, y = frame.X[:, 0], frame.data.y
     ends = np.column_stack([x[rows], y[rows], x[rows], model.predict(x[rows])])
     marks.append(Segments(ends, tone="second", opacity=0.7, label=label, key="residuals"))
@@ -61,12 +56,12 @@ def _logistic(model: LogisticModel, frame: Frame, look: Look, viewport: Viewport
             marks.append(
                 Text(0.02 * low + 0.98 * high, line.key, boxed=True, tone=line.tone, front=True)
             )
-    rows, label = _some_rows(frame)
+    rows, label = thinned(frame.data.active, _("residual |y − p|"))
     xy, signs = frame.X[rows], frame.data.signs[rows]
     missed = 0.5 * (1 - np.tanh(0.5 * signs * model.plane.at(xy)))
     least = point_size(len(frame.training.points))
     sizes = least * np.sqrt(1 + 13 * missed)
-    marks.append(Dots(xy, sizes, "disc", tone="second", label=label + " |y − p|", key="residuals"))
+    marks.append(Dots(xy, sizes, "disc", tone="second", label=label, key="residuals"))
     if before := _before(frame):
         marks.append(level_line(before, viewport, tone="soft", dashed=True, label=_("line before")))
     return [*marks, boundary, *_batch(frame, frame.X[frame.focus]), *sides(frame, ("0", "1"))]

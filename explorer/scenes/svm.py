@@ -21,14 +21,22 @@ from explorer.scenes.marks import (
     Line,
     Mark,
     Segments,
+    Style,
     Text,
+    Tone,
 )
 from explorer.scenes.progress import progress_chart
 from explorer.scenes.regions import boundary_style, halves, level_line, sample, shaded
 from explorer.scenes.view import Chart, Cue, Look, View
-from explorer.scenes.workings import MOST_MARKS, picture, point_size, sides, spotlight, witnesses
-
-_MOST_RINGS = 4000
+from explorer.scenes.workings import (
+    MOST_MARKS,
+    picture,
+    point_size,
+    sides,
+    spotlight,
+    thinned,
+    witnesses,
+)
 
 
 def _margin_label(frame: Frame, template: str) -> str:
@@ -129,27 +137,17 @@ def _curved(model: SupportModel, frame: Frame, viewport: Viewport) -> list[Mark]
 
 
 def _rings(model: SupportModel, frame: Frame) -> list[Mark]:
-    rows, bound = model.support[:_MOST_RINGS], model.bound[:_MOST_RINGS]
-    if not len(rows):
-        return []
-    least = point_size(len(frame.training.points))
-    sizes = least + 4 + 1.2 * least * np.sqrt(model.alpha[rows] / model.alpha.max())
-    kinds = [
-        Dots(
-            frame.X[rows[bound]],
-            sizes[bound],
-            "ring",
-            tone="second",
-            label=_("bound support vector, α = C"),
-        ),
-        Dots(
-            frame.X[rows[~bound]],
-            sizes[~bound],
-            "double",
-            label=_("free support vector, sized by α"),
-        ),
-    ]
-    return [dots for dots in kinds if len(dots.xy)]
+    least, largest = point_size(len(frame.training.points)), model.alpha.max()
+
+    def rings(rows: Array, style: Style, tone: Tone, label: str) -> list[Mark]:
+        rows, label = thinned(rows, label)
+        sizes = least + 4 + 1.2 * least * np.sqrt(model.alpha[rows] / largest)
+        return [Dots(frame.X[rows], sizes, style, tone=tone, label=label)] if len(rows) else []
+
+    bound = rings(model.support[model.bound], "ring", "second", _("bound support vector, α = C"))
+    return bound + rings(
+        model.support[~model.bound], "double", "ink", _("free support vector, sized by α")
+    )
 
 
 @picture.register
@@ -161,6 +159,7 @@ def _picture(model: SupportModel, frame: Frame, look: Look, viewport: Viewport) 
             else _curved(model, frame, viewport)
         )
         marks += _rings(model, frame)
+        marks.sort(key=lambda mark: mark.key == "boundary")  # over the rings
         if "i" in frame.values:
             pair = frame.X[frame.focus]
             marks.append(Segments(pair.reshape(1, 4), tone="accent", width=1.5, key="pair"))

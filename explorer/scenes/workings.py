@@ -60,6 +60,13 @@ def probe_note(model: Any, frame: Frame, row: Array) -> str:
     return frame.say(N_("{name}, f(x) = {score}"), name=frame.class_name(position), score=score)
 
 
+def thinned(rows: Array, label: str) -> tuple[Array, str]:
+    """At most ``MOST_MARKS`` of the rows, evenly picked, with a label that owns up to it."""
+    if len(rows) <= MOST_MARKS:
+        return rows, label
+    return rows[:: -(-len(rows) // MOST_MARKS)], _("{marks} (a sample)").format(marks=label)
+
+
 def predictions(frame: Frame, viewport: Viewport) -> list[Mark]:
     return frame.once("regions", viewport, lambda: regions(frame.member, viewport, frame.tones))
 
@@ -88,7 +95,7 @@ def spotlight(frame: Frame, xy: Array, rows: Array, label: str) -> list[Mark]:
                 str(frame.training.names.row(row)),
                 (right, up),
                 size / 3,
-                boxed=len(frame.training.points) > 150,
+                boxed=True,
                 bold=True,
                 tone="accent",
                 front=True,
