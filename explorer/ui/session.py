@@ -4,7 +4,7 @@ import gc
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
-from algorithms import InputError
+from algorithms import InputError, Step
 from explorer.document.points import Points
 from explorer.document.state import Document, State
 from explorer.document.training import Training
@@ -29,6 +29,9 @@ class Session(QObject):
         self._timer = QTimer(self, interval=0)
         self._timer.timeout.connect(self.train)
         self._timer.start()
+        self._litter: list[Step] = []
+        self._sweeper = QTimer(self, interval=0)
+        self._sweeper.timeout.connect(self._sweep)
 
     @property
     def state(self) -> State:
@@ -56,8 +59,12 @@ class Session(QObject):
         ended = old.timeline.at_end and bool(old.timeline.steps) and not continuing
         restart = ended or type(old.learner) is not type(self.state.learner)
         self.training = Training(self.state, None if restart else old.timeline.wanted)
-        self._thaw()
-        self.train(_FIRST_SLICE)
+        self._frozen = 0
+        if len(old.timeline.steps) > _FREEZE_EVERY:
+            del self._litter[: -_FREEZE_EVERY * 3]  # edits that outrun the sweeper cannot pile up
+            self._litter += old.timeline.steps
+            self._sweeper.start()
+        self.train(_SLICE if self._litter else _FIRST_SLICE)
         self.edited.emit()
 
     def train(self, seconds: float = _SLICE) -> None:
@@ -88,9 +95,14 @@ class Session(QObject):
 
     def close(self) -> None:
         self._timer.stop()
-        self._thaw()
-
-    def _thaw(self) -> None:
-        if self._frozen:
+        if self._frozen or self._litter:
             gc.unfreeze()
-            self._frozen = 0
+        self._litter.clear()
+
+    def _sweep(self) -> None:
+        """Free an abandoned history a little at a time, because all at once would be a stall."""
+        del self._litter[-_FREEZE_EVERY * 3 :]
+        if not self._litter:
+            self._sweeper.stop()
+            if not self._frozen:
+                gc.unfreeze()

@@ -28,6 +28,10 @@ def opened(learner, X, y):
         QTest.qWait(10)
 
 
+def _open_roc(window):
+    window.linked.tabs.setCurrentIndex(window.linked.tabs.count() - 1)
+
+
 def _seek_time(window, low, high):
     places = np.random.default_rng(0).permutation(np.linspace(low, high, 41).astype(int)).tolist()
     return median_time(lambda k: window.seek(places[k]), 40)
@@ -38,6 +42,7 @@ def seeks(seed):
         "perceptron": Perceptron(max_iter=2),
         "linear SVM": SVM(kernel="linear"),
         "RBF SVM": SVM(),
+        "L2 Laplacian SVM": SVM(kernel="laplacian-l2"),
         "CART": CART(),
         "logistic": for_classroom(LogisticRegression),
         "linear regression": for_classroom(LinearRegression),
@@ -66,7 +71,7 @@ def seeks(seed):
                     )
         with opened(cases["logistic"], X, y) as window:
             window.finish()
-            window.linked.tabs.setCurrentIndex(window.linked.tabs.count() - 1)
+            _open_roc(window)
             yield ratio(
                 "Seek to painted frame",
                 f"logistic with ROC open, {count:,}",
@@ -151,14 +156,17 @@ def _longest_stall(window):
 def stalls(seed):
     for count, bar in ((10_000, 50), (100_000, 250)):
         for name, learner in (
-            ("perceptron", Perceptron(max_iter=200_000 // count)),
+            ("perceptron", Perceptron()),
             ("RBF SVM", SVM()),
+            ("RBF SVM with ROC open", SVM()),
             ("CART", CART()),
             ("logistic SGD", LogisticRegression(solver="sgd")),
         ):
             if count <= (learner.max_points or count):
                 with opened(learner, *dataset("moons", count, seed)) as window:
                     window.finish()
+                    if "ROC" in name:
+                        _open_roc(window)
                     stall = 1000 * _longest_stall(window)
                 yield Result(
                     "Longest stall in training",
