@@ -1,4 +1,4 @@
-"""Array types, and the read-only views that keep recorded history from changing."""
+"""The array type, grids, and the read-only views that keep recorded history from changing."""
 
 from typing import Any
 
@@ -12,3 +12,8 @@ def read_only(values: ArrayLike) -> Array:
     view = np.asarray(values).view()
     view.setflags(write=False)
     return view
+
+
+def grid_cells(xs: Array, ys: Array) -> Array:
+    """Every cell of a grid as a row (x, y), running along ``xs`` first."""
+    return np.array([np.tile(xs, len(ys)), np.repeat(ys, len(xs))]).T

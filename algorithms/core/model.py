@@ -3,10 +3,9 @@
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
 
-import numpy as np
 from numpy.typing import ArrayLike
 
-from algorithms.core.arrays import Array
+from algorithms.core.arrays import Array, grid_cells
 from algorithms.core.data import numbers, table
 from algorithms.core.errors import InputError
 from algorithms.core.i18n import N_, _
@@ -39,7 +38,7 @@ class Model(ABC):
 
     def _surface(self, xs: Array, ys: Array) -> Array:
         """Evaluates every cell. A model overrides this when its structure allows better."""
-        output = self._output(np.array([np.tile(xs, len(ys)), np.repeat(ys, len(xs))]).T)
+        output = self._output(grid_cells(xs, ys))
         return output.reshape(len(ys), len(xs), *output.shape[1:])
 
 

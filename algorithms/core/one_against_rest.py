@@ -142,7 +142,7 @@ def _in_turn(data: Data, train: Callable[[Data], Run], whole: type[RestModel]) -
     if not short:
         yield Step(_DONE.but(line=last.line), Facts(model, values=values))
         return
-    kind, k, count, cause = min(short)  # the first that diverged, or else the first of all
+    kind, k, count, cause = next((entry for entry in short if entry[0] == "diverged"), short[0])
     phase = _ENDINGS[kind].but(line=last.line, blames_scale=cause.phase.blames_scale)
     detail = {"labels": data.classes[[entry[1] for entry in short]]}
     yield _Shortfall(

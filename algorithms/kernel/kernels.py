@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from algorithms.core.arrays import Array
+from algorithms.core.arrays import Array, grid_cells
 from algorithms.core.data import Data
 from algorithms.core.separability import contradiction, overlap
 
@@ -42,8 +42,7 @@ class Kernel(ABC):
         return np.concatenate([weights @ self.matrix(vectors, block) for block in blocks])
 
     def surface(self, vectors: Array, weights: Array, xs: Array, ys: Array) -> Array:
-        cells = np.array([np.tile(xs, len(ys)), np.repeat(ys, len(xs))])
-        return self.combine(vectors, weights, cells).reshape(len(ys), len(xs))
+        return self.combine(vectors, weights, grid_cells(xs, ys).T).reshape(len(ys), len(xs))
 
     def obstacle(self, X: Array, signs: Array) -> Array | None:
         """Rows that prove no boundary of this kernel separates the classes, if it finds any."""

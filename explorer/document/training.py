@@ -35,7 +35,7 @@ class Training:
     """Test points are left out here, so no learner can ever see them."""
 
     def __init__(self, state: State, wanted: int | None = None) -> None:
-        self.state, self.learner, self.points = state, state.learner, state.points
+        self.learner, self.points = state.learner, state.points
         self.regression = self.learner.task == "regression"
         self.rows = np.flatnonzero(~self.points.test)
         limit = self.learner.max_points or math.inf

@@ -1,6 +1,6 @@
 """The visible rectangle, and exact clipping to it."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -47,6 +47,11 @@ class Viewport(NamedTuple):
         return np.array(
             [self.x0 + across * (self.x1 - self.x0), self.y0 + up * (self.y1 - self.y0)]
         )
+
+    def to_pixels(self, x: Any, y: Any) -> tuple[Any, Any]:
+        """Numbers or arrays, measured from the top left corner."""
+        across, down = self.width / (self.x1 - self.x0), self.height / (self.y1 - self.y0)
+        return (x - self.x0) * across, (self.y1 - y) * down
 
     def holds(self, xy: Array) -> Array:
         x, y = xy[..., 0], xy[..., 1]

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from algorithms.core.arrays import Array
+from algorithms.core.arrays import Array, grid_cells
 from algorithms.core.i18n import N_, _
 from algorithms.core.wording import subscript
 from algorithms.optimise.descent import Descending
@@ -72,8 +72,9 @@ def lift(xy: Array, anchors: Array) -> Array:
 
 def terrain(objective: Objective, anchors: Array, viewport: Viewport) -> Group:
     grid = viewport.grid(33 if objective.pictured_points else 96)
-    cells = np.column_stack([np.tile(grid.xs, len(grid.ys)), grid.ys.repeat(len(grid.xs))])
-    losses = objective.losses(lift(cells, anchors), anchors[-1]).reshape(len(grid.ys), -1)
+    losses = objective.losses(lift(grid_cells(*grid), anchors), anchors[-1]).reshape(
+        len(grid.ys), -1
+    )
     rise = losses - min(losses.min(), objective.loss(anchors[-1]))
     height = np.sqrt(rise / (rise.max() or 1.0))
     levels = (np.arange(1, 11) / 11) ** 1.4

@@ -17,18 +17,12 @@ MOST_MARKS = 400
 """Marks that come one a point, such as residuals, stop at this many so as not to hide the rest."""
 
 
+_POINT_SIZES = ((60, 11), (300, 9), (1000, 7), (4000, 5))
+"""Up to so many points, a symbol is so many pixels across."""
+
+
 def point_size(count: int) -> int:
-    return (
-        11
-        if count <= 60
-        else 9
-        if count <= 300
-        else 7
-        if count <= 1000
-        else 5
-        if count <= 4000
-        else 4
-    )
+    return next((size for most, size in _POINT_SIZES if count <= most), 4)
 
 
 @singledispatch
@@ -86,9 +80,8 @@ def spotlight(frame: Frame, xy: Array, rows: Array, label: str) -> list[Mark]:
         Dots(xy[:MOST_MARKS], size, "halo", tone="accent", label=label, key="focus", front=True)
     ]
     if len(rows) <= 6:
-        outward = np.where(
-            xy >= xy.mean(axis=0), 1, -1
-        ).tolist()  # so that neighbours' do not clash
+        # Each number lies on the outer side, so that neighbours' do not clash.
+        outward = np.where(xy >= xy.mean(axis=0), 1, -1).tolist()
         marks += [
             Text(
                 at,

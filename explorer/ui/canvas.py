@@ -167,10 +167,7 @@ class Canvas(QGraphicsView):
         )
 
     def position_of(self, x: float, y: float) -> QPointF:
-        x0, x1, y0, y1, width, height = self.view
-        return self.area.topLeft() + QPointF(
-            (x - x0) * width / (x1 - x0), (y1 - y) * height / (y1 - y0)
-        )
+        return self.area.topLeft() + QPointF(*self.view.to_pixels(x, y))
 
     def look_at(self, bounds: Bounds | None) -> None:
         """``None`` goes back to the chart's own bounds."""

@@ -85,7 +85,8 @@ class NumberEditor(Editor):
         super().__init__()
         self._parameter, self._gesture, self._blank = parameter, object(), ""
         self._special = next(iter(parameter.special), NotImplemented)
-        low, high = parameter.usual or (1000, 1000)
+        self._span = low, high = parameter.usual or (1000, 1000)
+        self._logarithmic = parameter.positive and high > 20 * low
         self._ordinary = (
             self._rounded(math.sqrt(low * high)) if ordinary in parameter.special else ordinary
         )
@@ -132,14 +133,13 @@ class NumberEditor(Editor):
         return round(float(f"{value:.2g}")) if self._parameter.whole else float(f"{value:.2g}")
 
     def _scale(self, value: float) -> float:
-        low, high = self._parameter.usual or (0, 1)
-        return math.log(value) if self._parameter.positive and high > 20 * low else value
+        return math.log(value) if self._logarithmic else value
 
     def _at(self, notch: int) -> float:
-        low, high = self._parameter.usual or (0, 1)
-        t = notch / _NOTCHES
-        linear = self._scale(high) == high
-        return self._rounded(low + t * (high - low) if linear else low * (high / low) ** t)
+        (low, high), t = self._span, notch / _NOTCHES
+        return self._rounded(
+            low * (high / low) ** t if self._logarithmic else low + t * (high - low)
+        )
 
     def present(self, value: Any) -> None:
         parameter, special = self._parameter, value in self._parameter.special

@@ -127,7 +127,8 @@ class Presenter(QObject):
         look = Look(probe, linked.cue, linked.options, player.progress(player.motion))
         linked.show_options(frame, look)
 
-        charts, instead, secondary, message = [], None, None, ""
+        charts, instead, message = [], None, ""
+        player.offer(None)
         if frame and (view := linked.view):
             try:
                 secondary = view.secondary(frame, look)
@@ -136,7 +137,6 @@ class Presenter(QObject):
                 charts, instead = view.charts(frame, look), view.plane(frame, look)
             except Unavailable as reason:
                 message = str(reason)
-        player.offer(secondary)
 
         if driven := player.driven:
             self._explanation.present(

@@ -52,15 +52,12 @@ class Surface(NamedTuple):
 
     def pixels(self, xy: Array) -> Array:
         """Any array whose last axis alternates x and y."""
-        x0, x1, y0, y1, width, height = self.viewport
         result = np.empty(xy.shape)
-        result[..., 0::2] = (xy[..., 0::2] - x0) * (width / (x1 - x0))
-        result[..., 1::2] = (y1 - xy[..., 1::2]) * (height / (y1 - y0))
+        result[..., 0::2], result[..., 1::2] = self.viewport.to_pixels(xy[..., 0::2], xy[..., 1::2])
         return result
 
     def point(self, xy: Point) -> QPointF:
-        x0, x1, y0, y1, width, height = self.viewport
-        return QPointF((xy[0] - x0) * width / (x1 - x0), (y1 - xy[1]) * height / (y1 - y0))
+        return QPointF(*self.viewport.to_pixels(xy[0], xy[1]))
 
     def use_pen(self, mark: Stroke) -> None:
         pen = QPen(self.theme.colour(mark.tone), mark.width)
