@@ -61,7 +61,7 @@ def tour(window):
     take(window, "lesson", wait=1500)
     window.teacher.close_lesson()
 
-    window.keeper.open(ASSETS / "data" / "penguins.csv")
+    window.opener.open(ASSETS / "data" / "penguins.csv")
     take(window, "table", wait=1500)
     QApplication.activeModalWidget().accept()
 

@@ -36,7 +36,7 @@ def _greet() -> "Window":
         from explorer.ui.application import launch
 
         window = launch(State.opening(), at_start=True)
-    window.keeper.offer_recovery()
+    window.opener.offer_recovery()
     return window
 
 
@@ -47,7 +47,7 @@ def _open(options: Namespace) -> "Window":
     elif options.file.endswith(".py"):
         window.workshop.load(Path(options.file))
     else:
-        window.keeper.open(Path(options.file))
+        window.opener.open(Path(options.file))
     return window
 
 

@@ -81,9 +81,10 @@ def _switch(old: Window, code: str) -> None:
     words = dict(zip(before, given_names(document.state), strict=True))
     at_start = "over" in old.desk.activities and not old.teacher.reader
     old.remember_layout()
-    old.successor = new = launch(renamed(document.state, words), at_start)
-    new.session.document.past = [renamed(state, words) for state in document.past]
-    new.keeper.take_over(old.keeper)
+    rename = partial(renamed, words=words)
+    old.successor = new = launch(rename(document.state), at_start)
+    new.session.document.past = [rename(state) for state in document.past]
+    new.keeper.take_over(old.keeper, rename)
     new.presenter.look_as(viewing)
     new.teacher.take_over(old.teacher)
     old.close()

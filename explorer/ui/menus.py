@@ -25,15 +25,15 @@ def _file(window: "Window") -> list[Entry]:
         return Command(name, title + "…", keys, lambda: window.exporter.figures(title, formats))
 
     return [
-        Command("new", _("New plane"), ("Ctrl+N",), lambda: window.keeper.new_plane()),
+        Command("new", _("New plane"), ("Ctrl+N",), lambda: window.opener.new_plane()),
         Command(
             "new table",
             _("New table"),
             ("Ctrl+Shift+N",),
-            lambda: window.keeper.new_table(window.drawer.start_typing),
+            lambda: window.opener.new_table(window.drawer.start_typing),
         ),
-        Command("open", _("Open…"), ("Ctrl+O",), lambda: window.keeper.choose(), icon=True),
-        Submenu(_("Open recent"), lambda menu: window.keeper.list_recent(menu)),
+        Command("open", _("Open…"), ("Ctrl+O",), lambda: window.opener.choose(), icon=True),
+        Submenu(_("Open recent"), lambda menu: window.opener.list_recent(menu)),
         None,
         Command("new algorithm", _("New algorithm…"), (), lambda: window.workshop.new()),
         Command(

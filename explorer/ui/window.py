@@ -27,6 +27,7 @@ from explorer.ui.layout import Desk
 from explorer.ui.learner_panel import LearnerPanel
 from explorer.ui.linked import LinkedPanel
 from explorer.ui.menus import enable, menus
+from explorer.ui.opener import Opener
 from explorer.ui.plane import PlaneCanvas
 from explorer.ui.player import Player
 from explorer.ui.presenter import Presenter
@@ -79,6 +80,7 @@ class Window(QMainWindow):
             self._log_and_report,
         )
         self.keeper = Keeper(self, self.session, self.presenter, self.stage)
+        self.opener = Opener(self, self.session, self.stage, self.keeper)
         self.exporter = Exporter(
             self, self.session, self.player, self.presenter, self.stage, self.keeper
         )
@@ -89,7 +91,7 @@ class Window(QMainWindow):
             lambda: self.commands["together"].setChecked(self.presenter.together)
         )
         self.session.failed.connect(self._log_and_report)
-        self.keeper.taught.connect(lambda path: self.teacher.open(path))
+        self.opener.taught.connect(lambda path: self.teacher.open(path))
         self.keeper.complained.connect(self.desk.uncover)
         self.desk.vacated.connect(self.focus_stage)
         self.learner_panel.remarked.connect(self.stage.inform)
@@ -137,12 +139,8 @@ class Window(QMainWindow):
         """What dragging a point does."""
         self.plane.change(self.plane.points.moved([index], [(x, y)]))
 
-    def load_example(self, example: Example) -> None:
-        self.session.edit(example.state(self.session.state))
-        self.presenter.look_as(example.viewing)
-
     def open_example(self, example: Example) -> None:
-        """As the user does it: it ends a lesson, and asks before it replaces unsaved data."""
+        """It ends a lesson, and asks before it replaces unsaved data."""
 
         def load() -> None:
             self.teacher.close_lesson()
@@ -151,7 +149,8 @@ class Window(QMainWindow):
 
         if example.data is None:
             self.teacher.close_lesson()
-            self.load_example(example)
+            self.session.edit(example.state(self.session.state))
+            self.presenter.look_as(example.viewing)
         else:
             self.keeper.guard(load)
 
@@ -209,7 +208,7 @@ class Window(QMainWindow):
 
     def paste(self) -> None:
         if given := QGuiApplication.clipboard().mimeData():
-            self.keeper.receive(given)
+            self.opener.receive(given)
 
     def choose_language(self, code: str) -> None:
         self.commands[f"language {i18n.language()}"].setChecked(True)  # until it has happened
@@ -254,7 +253,7 @@ class Window(QMainWindow):
         event.setAccepted(event.mimeData().hasUrls() or event.mimeData().hasText())
 
     def dropEvent(self, event: QDropEvent) -> None:
-        self.keeper.receive(event.mimeData())
+        self.opener.receive(event.mimeData())
 
     def guard(self, then: Then) -> None:
         """Do something that gives up the window's lecture and its work, once both are settled."""

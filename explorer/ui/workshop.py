@@ -113,7 +113,7 @@ class Workshop(QObject):
 
     def _choose(self, path: Path, file: _File) -> None:
         window = self._window
-        if not window.keeper.reopen_with(file.kinds):
+        if not window.opener.reopen_with(file.kinds):
             window.learner_panel.pick(list(file.kinds)[-1])
         message = _("Edit {file} in any editor. It is trained again whenever you save it.")
         window.stage.inform(message.format(file=path.name))

@@ -129,7 +129,6 @@ def switch(user, qtbot):
 
     yield to_chinese
     if new := user.window.successor:
-        new.keeper.give_up()
         new.close()
         new.deleteLater()
 

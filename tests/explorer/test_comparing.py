@@ -76,7 +76,7 @@ def test_at_most_four_and_removal_undoes(pair):
 def test_a_comparison_saves_and_exports(pair, open_window, tmp_path):
     pair.window.keeper.save_to(tmp_path / "a.mlexp")
     other = open_window()
-    other.window.keeper.open(tmp_path / "a.mlexp")
+    other.window.opener.open(tmp_path / "a.mlexp")
     other.settle()
     assert other.window.session.state.runs == pair.window.session.state.runs
     with Studio(other.window.exporter._shot("plane")) as studio:

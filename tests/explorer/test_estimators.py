@@ -68,7 +68,7 @@ def test_estimators_are_compared_with_learners(open_window, tmp_path):
     user.open_tab("ROC")
     user.keys("Home", "End")
     user.window.keeper.save_to(tmp_path / "work.mlexp")
-    user.window.keeper.open(tmp_path / "work.mlexp")
+    user.window.opener.open(tmp_path / "work.mlexp")
     assert user.window.session.state.runs == runs
     user.window.close()
     assert "SVC(C=3)" not in LEARNERS

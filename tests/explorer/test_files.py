@@ -67,7 +67,7 @@ def test_a_bad_file_leaves_the_open_work_alone(user, tmp_path):
     state = user.window.session.state
     for name, cause in (("a.mlexp", "damaged"), ("a.csv", "two columns")):
         (tmp_path / name).write_text("{")
-        user.window.keeper.open(tmp_path / name)
+        user.window.opener.open(tmp_path / name)
         assert (cause in user.notice, user.dialog, user.window.session.state) == (True, None, state)
 
 
@@ -142,7 +142,7 @@ def test_reopening_shows_the_same_frame(open_window, tmp_path):
     user.keys("Right", "Ctrl+S")
     user.name_file(tmp_path / "work v1.2")
     other = open_window()
-    other.window.keeper.open(tmp_path / "work v1.2.mlexp")
+    other.window.opener.open(tmp_path / "work v1.2.mlexp")
     other.settle()
     assert other.window.windowTitle() == "work v1.2.mlexp – ML Explorer"
     assert other.window.presenter.viewing == user.window.presenter.viewing
@@ -187,7 +187,7 @@ os._exit(7)
     )
     users = [open_window(), open_window()]
     for user in users:
-        user.window.keeper.offer_recovery()
+        user.window.opener.offer_recovery()
         user.answer("Recover")
         assert user.window.keeper.unsaved
     assert sorted(user.points.xy[0].tolist() for user in users) == [[0, 9], [1, 9]]

@@ -197,7 +197,7 @@ def test_a_document_waits_for_the_user_to_load_its_learner(open_window, file, tm
     first.window.close()
     change(file, "START = ", f"open({str(tmp_path / 'ran')!r}, 'w').close()\nSTART = ")
     user = open_window()
-    user.window.keeper.open(tmp_path / "work.mlexp")
+    user.window.opener.open(tmp_path / "work.mlexp")
     assert "“mine.py:MyAlgorithm” is not loaded" in user.notice
     assert not (tmp_path / "ran").exists()
     user.window.workshop.load(file)
@@ -234,7 +234,7 @@ def package(tmp_path, monkeypatch):
 def test_installed_learners_are_found_when_listed(package, user, tmp_path):
     user.window.keeper.save_to(path := tmp_path / "work.mlexp")
     change(path, '"perceptron"', '"shipped"')
-    user.window.keeper.open(path)
+    user.window.opener.open(path)
     assert "no learner called “shipped”" in user.notice
     assert "shipped" not in sys.modules
     user.window.learner_panel.catalogue.popup(user.window.pos())

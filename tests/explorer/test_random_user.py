@@ -127,7 +127,7 @@ class Wanderer(User):
         )
 
     def do_example(self):
-        self.window.load_example(self.dice.choice(list(examples().values())))
+        self.load_example(self.dice.choice(list(examples())))
 
     def do_tab(self):
         if self.window.linked.views:
@@ -187,7 +187,7 @@ class Wanderer(User):
         keeper, runs = self.window.keeper, self.state.runs
         keeper.save_to(self.folder / "work.mlexp")
         self._wait_for_jobs()
-        keeper.open(self.folder / "work.mlexp")
+        self.window.opener.open(self.folder / "work.mlexp")
         self._wait_for_jobs()
         assert self.state.runs == runs
 

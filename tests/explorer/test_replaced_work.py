@@ -44,3 +44,51 @@ def test_the_recovery_copy_holds_them(user, own, qtbot):
     copy = user.window.keeper.autosave.path
     qtbot.waitUntil(copy.exists, timeout=10_000)
     assert (finished(documents.load(copy)).state.points.xy == own.xy).all()
+
+
+@pytest.fixture
+def later(user, own):
+    user.click((0.2, 0.2))
+    return user.points
+
+
+@pytest.mark.parametrize("answer", ["Save", "Don't save"])
+def test_each_of_two_replaced_sets_can_be_brought_back(user, own, later, answer, tmp_path):
+    user.choose_data("Spirals")
+    user.window.windowHandle().close()
+    user.answer("Bring back the latest")
+    assert user.points is later
+    user.window.windowHandle().close()
+    user.answer(answer)
+    if answer == "Save":
+        user.name_file(tmp_path / "later.mlexp")
+    user.answer("Bring it back")
+    assert user.points is own
+    assert user.window.keeper.unsaved
+    assert user.window.keeper.path is None, "or the next save would overwrite the later set"
+
+
+def test_cancelling_the_second_question_gives_up_nothing(user, own, later):
+    user.window.windowHandle().close()
+    user.answer("Don't save")
+    user.answer("Cancel")
+    assert user.window.isVisible()
+    assert user.window.keeper.unsaved
+
+
+def test_they_outlast_the_undo_history(user, own):
+    user.window.session.document.past.clear()
+    user.window.windowHandle().close()
+    user.answer("Bring it back")
+    assert user.points is own
+
+
+def test_choosing_the_data_set_that_they_came_from_does_not_forget_them(user):
+    user.choose_data("Iris")
+    user.window.move_point(0, 5.0, 3.0)
+    own = user.points
+    user.choose_data("Circles")
+    user.choose_data("Iris")
+    user.window.windowHandle().close()
+    user.answer("Bring it back")
+    assert user.points is own

@@ -55,7 +55,7 @@ def start_screen(user, qtbot):
 
 
 def test_a_lesson_notices_the_right_drag_and_no_other(user):
-    user.window.keeper.open(LESSON)
+    user.window.opener.open(LESSON)
     reader = look(user)
     support, xy = user.step.model.support, user.points.xy
     width = user.step.values["width"]
@@ -91,10 +91,10 @@ def test_a_lesson_does_not_take_the_place_of_unsaved_work_unasked(open_window):
     user = open_window(SVM(), *LI_HANG)
     user.click((2, 3))
     own = user.points
-    user.window.keeper.open(LESSON)
+    user.window.opener.open(LESSON)
     user.answer("Cancel")
     assert (user.points, user.window.teacher.reader) == (own, None)
-    user.window.keeper.open(LESSON)
+    user.window.opener.open(LESSON)
     user.answer("Don't save")
     assert len(look(user).view.start.state.points) == 10
     assert user.dialog is None
@@ -103,7 +103,7 @@ def test_a_lesson_does_not_take_the_place_of_unsaved_work_unasked(open_window):
 def test_a_quiz_keeps_its_marks_and_retries_the_mistakes(open_window):
     user = open_window()
     before = user.points
-    user.window.keeper.open(QUIZ)
+    user.window.opener.open(QUIZ)
     reader = look(user)
     assert not user.plane.isVisible()
     for typed, said in (("half", "Type a number"), ("0.5", "2 numbers"), ("1/2, 0.50", "Right.")):
@@ -121,7 +121,7 @@ def test_a_quiz_keeps_its_marks_and_retries_the_mistakes(open_window):
     user.window.close()
 
     user = open_window()
-    user.window.keeper.open(QUIZ)
+    user.window.opener.open(QUIZ)
     look(user)
     reader = press(user, "Answer those I skipped")
     assert reader.index == 2
@@ -165,7 +165,7 @@ def test_a_lecture_is_captured_ordered_saved_and_given(open_window, tmp_path):
     user.window.close()
 
     user = open_window()
-    user.window.keeper.open(tmp_path / "margins.toml")
+    user.window.opener.open(tmp_path / "margins.toml")
     assert look(user).script.said("title") == "margins"
     user.keys("F5")
     look(user)
@@ -225,7 +225,7 @@ def test_the_start_screen_lists_everything_and_keeps_keys_from_the_plane(user, q
 
 def test_a_lesson_opened_from_the_start_screen_has_room_for_its_page(user, qtbot):
     start_screen(user, qtbot)
-    user.window.keeper.open(LESSON)
+    user.window.opener.open(LESSON)
     reader = look(user)
     qtbot.waitUntil(lambda: reader.height() >= reader.sizeHint().height())
     foot, page = reader.controls.foot.geometry(), reader.scroller.geometry()
@@ -237,12 +237,12 @@ def test_a_fault_in_one_page_leaves_the_others(user, tmp_path):
     path = tmp_path / "mine.toml"
     head = f'format = "{script.FORMAT}"\nversion = 1\nkind = "lesson"\ntitle = "t"\n'
     path.write_text(head + '[[page]]\nsetup.data = "irsi"\n[[page]]\nsetup.data = "iris"')
-    user.window.keeper.open(path)
+    user.window.opener.open(path)
     assert "page 1: setup: “irsi” is not known here" in words(user)
     user.keys("PgDown")
     assert len(user.points) == 150
     path.write_text(head + "[[page]\n")
-    user.window.keeper.open(path)
+    user.window.opener.open(path)
     assert "line 5" in user.notice
     assert look(user).index == 1
 
@@ -253,7 +253,7 @@ def test_a_question_with_a_figure_needs_every_right_choice(user, tmp_path):
         'setup = { example = "li-hang-7.1", step = 0 }\nfigure = true\nformula = "a^2"\n'
         'choices = [1, { text = "2", why = "It is outside." }, 3]\nanswer = [1, 3]\n'
     )
-    user.window.keeper.open(path)
+    user.window.opener.open(path)
     reader = look(user)
     assert not reader.view.exhibits[0].pixmap().isNull()
     user.keys("1", "2", "3", "Return")
@@ -299,7 +299,7 @@ def test_every_key_is_on_the_sheet_and_every_control_has_a_name(user):
 def test_the_chapter_on_svms_can_be_finished_in_the_window(user):
     """``test_lesson_files`` plays every file, without a window."""
     for path in (path for path in library.shipped() if "svm" in path.stem):
-        user.window.keeper.open(path)
+        user.window.opener.open(path)
         reader = look(user)
         while reader.index is not None:
             view, place = reader.view, (path.stem, reader.index + 1)
@@ -321,7 +321,7 @@ def test_the_chapter_on_svms_can_be_finished_in_the_window(user):
 
 
 def test_show_me_recovers_from_whatever_the_student_did(user):
-    user.window.keeper.open(LESSON)
+    user.window.opener.open(LESSON)
     look(user)
     press(user, "Show me")
     user.choose_learner("cart")
@@ -332,12 +332,12 @@ def test_show_me_recovers_from_whatever_the_student_did(user):
 
 
 def test_a_quiz_is_worked_by_keys_and_reopens_on_its_mistakes(user):
-    user.window.keeper.open(QUIZ)
+    user.window.opener.open(QUIZ)
     size, reader = user.window.size(), look(user)
     reader.view.form.entry.setText("1, 1")
     user.keys("Return", "PgDown")
     assert reader.place == 1
-    user.window.keeper.open(QUIZ)
+    user.window.opener.open(QUIZ)
     look(user)
     reader = press(user, "Retry my mistakes")
     reader.view.form.entry.setText("1/2, 1/2")
@@ -347,7 +347,7 @@ def test_a_quiz_is_worked_by_keys_and_reopens_on_its_mistakes(user):
 
 
 def test_enter_checks_a_choice_that_was_clicked_in_a_lesson(user):
-    user.window.keeper.open(LESSON)
+    user.window.opener.open(LESSON)
     look(user).go(3)
     reader = look(user)
     QTest.mouseClick(reader.view.form.rows[0], Qt.MouseButton.LeftButton)
@@ -377,9 +377,9 @@ def test_a_written_lesson_keeps_its_own_data_in_view(user, tmp_path):
         setup.learner = "svm"
         """
     )
-    user.window.keeper.open(path)
+    user.window.opener.open(path)
     look(user)
-    user.load_example("lifted-circles")
+    user.choose_data("Circles")
     press(user, "Next")
     assert len(user.points) == 3
     press(user, "Next")

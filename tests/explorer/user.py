@@ -206,7 +206,10 @@ class User:
             self.settle()
 
     def load_example(self, name):
-        self.window.load_example(examples()[name])
+        """Giving up any unsaved work."""
+        self.window.open_example(examples()[name])
+        while self.dialog:
+            self.answer(_("Don't save"))
         self.settle()
 
     def control(self, name):

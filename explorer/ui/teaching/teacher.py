@@ -106,9 +106,7 @@ class Teacher(QObject):
         self._choose(_("Check a lesson file"), check)
 
     def play(self, opened: Script, path: Path | None = None) -> None:
-        def begin(agreed: bool = False) -> None:
-            if agreed:
-                self._window.keeper.give_up()
+        def begin() -> None:
             drafted = path is not None and path.parent == _drafts()
             reader = self._begin(opened, *((None, path) if drafted else (path, None)))
             reader.go(reader.progress.resumed if opened.kind == "quiz" else 0)
@@ -116,7 +114,7 @@ class Teacher(QObject):
         if opened.kind == "quiz" or not opened.pages:
             begin()
         else:
-            self._window.keeper.guard(partial(begin, agreed=True))
+            self._window.keeper.guard(begin)
 
     def _begin(self, opened: Script, path: Path | None, draft: Path | None) -> Reader:
         window = self._window
