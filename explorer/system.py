@@ -13,6 +13,7 @@ import sys
 from pathlib import Path
 
 from algorithms.core.i18n import _
+from algorithms.core.punctuation import sentences, series
 
 _ALWAYS = {
     "libEGL.so.1": "libegl1",
@@ -85,10 +86,10 @@ def install_commands(missing: dict[str, str]) -> list[list[str]]:
 
 
 def _advice(missing: dict[str, str]) -> str:
-    text = _("Qt needs these system libraries: {libraries}.").format(libraries=", ".join(missing))
+    text = _("Qt needs these system libraries: {libraries}.").format(libraries=series(missing))
     commands = " && ".join(shlex.join(["sudo", *command]) for command in install_commands(missing))
     return (
-        text + " " + _("Install them with: {command}").format(command=commands)
+        sentences([text, _("Install them with: {command}").format(command=commands)])
         if commands
         else text
     )

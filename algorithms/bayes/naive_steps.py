@@ -11,6 +11,7 @@ from algorithms.bayes.naive_model import Bells, Counts, Estimate, NaiveModel
 from algorithms.core.arrays import Array
 from algorithms.core.data import Data
 from algorithms.core.i18n import N_
+from algorithms.core.punctuation import clauses, labelled
 from algorithms.core.step import Facts, Phase, Step
 from algorithms.core.wording import number
 
@@ -163,12 +164,11 @@ class Fitted(NamedTuple):
         k, names = self.position, self.data.attributes[self.column].values
         shares, rarest = estimate.shares[k], int(estimate.counts[k].argmin())
         listed = [
-            f"{name}: {fraction(estimate, k, v)} = {number(shares[v])}"
+            labelled(name, f"{fraction(estimate, k, v)} = {number(shares[v])}")
             for v, name in enumerate(names[:_LISTED])
         ]
-        fractions = ("\n" if len(names) <= 3 else ",  ").join(listed) + " …" * (
-            len(names) > _LISTED
-        )
+        fractions = "\n".join(listed) if len(names) <= 3 else clauses(listed)
+        fractions += " …" * (len(names) > _LISTED)
         values = {"fractions": fractions, "alpha": estimate.alpha}
         if estimate.counts[k, rarest]:
             return values

@@ -10,6 +10,7 @@ from algorithms.bayes.naive_model import Bells, NaiveModel
 from algorithms.core.arrays import Array
 from algorithms.core.columns import Table
 from algorithms.core.i18n import N_
+from algorithms.core.punctuation import labelled
 from algorithms.core.step import Facts, Phase, Run, Step
 from algorithms.core.wording import number
 
@@ -99,7 +100,7 @@ def _lines(model: NaiveModel, template: str, *columns: Array) -> str:
     """A line for each class, of numbers given by their logarithms."""
     labels = model.classes.tolist()
     lines = [
-        f"{label}: " + template.format(*(from_log(column[k]) for column in columns))
+        labelled(label, template.format(*(from_log(column[k]) for column in columns)))
         for k, label in enumerate(labels[:_LISTED])
     ]
     return "\n".join(lines) + "  …" * (len(labels) > _LISTED)

@@ -7,6 +7,7 @@ from algorithms.core.arrays import Array, read_only
 from algorithms.core.errors import InputError
 from algorithms.core.i18n import _
 from algorithms.core.parameters import LARGEST
+from algorithms.core.punctuation import sentences
 from algorithms.core.wording import number
 
 _FEW = 128
@@ -57,7 +58,8 @@ def shaped(array: Array, features: int | None = None) -> Array:
     if features is not None and array.shape[1] != features:
         message = _("The model was trained on {expected} features, but X has {found}.")
         if array.shape == (features, 1):
-            message += " " + _("For a single point, write a list of one row: [[x₁, x₂]].")
+            hint = _("For a single point, write a list of one row: [[x₁, x₂]].")
+            message = sentences([message, hint])
         raise InputError(message.format(expected=features, found=array.shape[1]))
     return array
 

@@ -5,6 +5,7 @@ from typing import Any
 
 from algorithms.core.i18n import N_, _
 from algorithms.core.parameters import Choice, Matrix
+from algorithms.core.punctuation import series
 
 
 @dataclass(frozen=True)
@@ -25,4 +26,4 @@ class ChoiceOrMatrix(Choice):
             )
         except ValueError:
             allowed = _("one of {options}, or rows of finite numbers, all of one length")
-            raise ValueError(allowed.format(options=", ".join(self.options))) from None
+            raise ValueError(allowed.format(options=series(self.options))) from None

@@ -2,6 +2,8 @@
 
 from gettext import NullTranslations
 
+from algorithms.core.spacing import Template
+
 _catalogue = NullTranslations()
 _language = ""
 
@@ -26,20 +28,24 @@ def installed() -> bool:
     return bool(_language)
 
 
+def _spaced(text: str) -> str:
+    return Template(text) if _language == "zh" and "{" in text else text
+
+
 def _(message: str) -> str:
     """Translate ``message``. An empty one stays empty instead of fetching the header."""
     if isinstance(message, _InContext):
         return pgettext(message.context, message)
-    return _catalogue.gettext(message) if message else ""
+    return _spaced(_catalogue.gettext(message)) if message else ""
 
 
 def pgettext(context: str, message: str) -> str:
     """For a word that is translated differently elsewhere."""
-    return _catalogue.pgettext(context, message)
+    return _spaced(_catalogue.pgettext(context, message))
 
 
 def ngettext(singular: str, plural: str, count: int) -> str:
-    return _catalogue.ngettext(singular, plural, count)
+    return _spaced(_catalogue.ngettext(singular, plural, count))
 
 
 def N_(message: str, context: str = "") -> str:

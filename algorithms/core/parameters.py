@@ -9,6 +9,7 @@ import numpy as np
 
 from algorithms.core.errors import InputError
 from algorithms.core.i18n import N_, _
+from algorithms.core.punctuation import series
 from algorithms.core.wording import number
 
 LARGEST = 1e30
@@ -75,7 +76,7 @@ class Choice(Parameter):
     def accept(self, value: Any) -> str:
         if isinstance(value, str) and value in self.options:
             return value
-        raise ValueError(_("one of {options}").format(options=", ".join(self.options)))
+        raise ValueError(_("one of {options}").format(options=series(self.options)))
 
 
 class Flag(Parameter):

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from algorithms.core.arrays import Array, read_only
-from algorithms.core.i18n import _
+from algorithms.core.punctuation import labelled, sentences
 from algorithms.core.wording import Names, fill
 
 TERMINAL = frozenset({"converged", "limit", "diverged"})
@@ -78,9 +78,8 @@ class Explanation(NamedTuple):
 
     @property
     def text(self) -> str:
-        whole = _("{context}: {sentence}") if self.context else "{sentence}"
-        text = whole.format(context=self.context, sentence=self.sentence)
-        return f"{text} {self.reason}" if self.reason else text
+        text = labelled(self.context, self.sentence) if self.context else self.sentence
+        return sentences([text, self.reason])
 
 
 class Wrapper(NamedTuple):

@@ -9,6 +9,8 @@ import numpy as np
 
 from algorithms.core.arrays import Array
 from algorithms.core.i18n import _, ngettext
+from algorithms.core.punctuation import series
+from algorithms.core.spacing import Template
 
 _SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 _SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
@@ -100,8 +102,8 @@ class _Filler(Formatter):
     def format_field(self, value: Any, format_spec: str) -> str:
         if isinstance(value, np.ndarray):
             shown = [self.format_field(item, format_spec) for item in value[:_LISTED]]
-            listed = ", ".join(shown + ["…"] * (len(value) > _LISTED))
-            return listed if format_spec or len(value) == 1 else f"({listed})"
+            shown += ["…"] * (len(value) > _LISTED)
+            return series(shown) if format_spec or len(value) == 1 else f"({', '.join(shown)})"
         match format_spec:
             case "feature":
                 return self.names.feature(value)
@@ -132,4 +134,7 @@ def fill(template: str, fields: Mapping[str, Any], names: Names) -> str:
     negative number, ``percent`` is a share, ``digits`` gives nine figures, and a plural such as
     ``points`` adds that noun.
     """
-    return _Filler(names).vformat(_(template), (), fields)
+    text, filler = _(template), _Filler(names)
+    if isinstance(text, Template):
+        return text.filled(filler, fields)
+    return filler.vformat(text, (), fields)

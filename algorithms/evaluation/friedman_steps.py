@@ -12,6 +12,7 @@ from algorithms.core.errors import InputError
 from algorithms.core.i18n import N_, _
 from algorithms.core.learner import EVALUATION, Demonstration
 from algorithms.core.parameters import Choice, Flag, Matrix, Number, declare
+from algorithms.core.punctuation import series
 from algorithms.core.step import Phase, Run
 from algorithms.core.wording import Precise, number
 from algorithms.evaluation.ranks import Friedman, friedman, nemenyi_q, ranked
@@ -139,7 +140,7 @@ def _arithmetic(outcome: Friedman, evidence: Evidence) -> dict[str, Any]:
         "exact": float(math.factorial(k)) ** (1 - sets),
         "q": nemenyi_q(k, evidence.alpha),
         "cd": outcome.critical_difference(evidence.alpha),
-        "pairs": ", ".join(
+        "pairs": series(
             f"{names[a]}\N{NBSP}>\N{NBSP}{names[b]}" for a, b in outcome.differing(evidence.alpha)
         ),
     }

@@ -7,6 +7,7 @@ import numpy as np
 
 from algorithms.core.i18n import _
 from algorithms.core.parameters import Matrix, Vector
+from algorithms.core.punctuation import series
 from algorithms.core.wording import number
 
 REACH = 1000
@@ -51,7 +52,7 @@ class Rows(Matrix):
             allowed = _("{fewest} to {most} rows of numbers from {low} to {high}")
             raise ValueError(_limits(allowed, self.count, self.span))
         if len(rows[0]) not in self.lengths:
-            lengths = ", ".join(map(str, self.lengths))
+            lengths = series(map(str, self.lengths))
             raise ValueError(_("rows of one of these lengths: {lengths}").format(lengths=lengths))
         return rows
 

@@ -14,6 +14,7 @@ from algorithms.core.errors import InputError
 from algorithms.core.i18n import N_, _
 from algorithms.core.learner import NEURAL_NETWORKS, Demonstration
 from algorithms.core.parameters import Choice, Number, Vector, declare, seed
+from algorithms.core.punctuation import series
 from algorithms.core.step import Facts, Run, Step
 from algorithms.optimise.descent import MOMENTUM
 from algorithms.optimise.moves import Plan
@@ -150,7 +151,7 @@ _ENDINGS = {
 
 
 def _named(racers: Iterable[Racer]) -> str:
-    return ", ".join(_(RACERS[racer.solver]) for racer in racers)
+    return series(_(RACERS[racer.solver]) for racer in racers)
 
 
 class _Remark(NamedTuple):

@@ -3,7 +3,7 @@
 from algorithms.core.i18n import N_
 from algorithms.core.step import Phase
 
-LEVELS = (N_("Sweep"), N_("Weight"))
+LEVELS = (N_("Sweep", "pass"), N_("Weight"))
 _RHO = r"\rho_j = \frac{1}{n} \sum_i x_{ij}\, r_i^{(j)}, \quad "
 
 START = Phase(

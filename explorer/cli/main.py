@@ -4,14 +4,16 @@ import argparse
 import os
 import signal
 import sys
-from argparse import ArgumentParser, Namespace, RawDescriptionHelpFormatter
+from argparse import ArgumentParser, Namespace
 from collections.abc import Sequence
 from importlib import import_module
 from typing import NoReturn
 
 from algorithms import InputError
 from algorithms.core.i18n import N_, _
+from algorithms.core.punctuation import sentences
 from explorer import __version__
+from explorer.cli.help import Layout, columns
 from explorer.files.choices import Ambiguous
 from explorer.resources import LANGUAGES, use_language
 from explorer.system import Unready
@@ -91,14 +93,15 @@ def _render_options(parser: _Parser) -> None:
 def _parser(command: str) -> _Parser:
     if command == "window":
         listed = "\n".join(f"  {name:8}{_(text)}" for name, text in _COMMANDS.items())
+        indent = " " * columns(_("usage: "))
         parser = _Parser(
             prog="ml-explorer",
-            usage="ml-explorer [FILE]\n       ml-explorer {list,data,trace,render} ...",
+            usage=f"ml-explorer [FILE]\n{indent}ml-explorer {{list,data,trace,render}} ...",
             description=_(
                 "Open the ML Explorer window: click points, then step a learner's training."
             ),
             epilog=_("commands, each with its own --help:") + "\n" + listed,
-            formatter_class=RawDescriptionHelpFormatter,
+            formatter_class=Layout,
         )
         parser.add_argument(
             "file",
@@ -108,7 +111,9 @@ def _parser(command: str) -> _Parser:
         )
         parser.flag("--version", _("print the version"))
     else:
-        parser = _Parser(prog=f"ml-explorer {command}", description=_(_COMMANDS[command]))
+        parser = _Parser(
+            prog=f"ml-explorer {command}", description=_(_COMMANDS[command]), formatter_class=Layout
+        )
     parser.add_argument(
         "--lang", choices=LANGUAGES, help=_("the language; by default the system's")
     )
@@ -163,7 +168,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
         said = " ".join(str(problem).split())
         if isinstance(problem, Ambiguous):
             flags = " | ".join(f"--{problem.choice} {answer}" for answer in problem.answers)
-            said += " " + _("Say which with: {options}").format(options=flags)
+            said = sentences([said, _("Say which with: {options}").format(options=flags)])
         print(f"ml-explorer: {said}", file=sys.stderr)
         return 1
     except BrokenPipeError:

@@ -8,6 +8,7 @@ from pathlib import Path
 from algorithms import InputError
 from algorithms.core.driver import MAX_STEPS
 from algorithms.core.i18n import _
+from algorithms.core.punctuation import series
 from algorithms.core.wording import number
 from explorer.cli.progress import note, shown
 from explorer.cli.runs import described, own_up
@@ -44,9 +45,7 @@ def _size(text: str | None, sides: range) -> tuple[int, int] | None:
 def _one_of(option: str, value: str, choices: list[str]) -> str:
     if value not in choices:
         raise InputError(
-            _("{option} must be one of: {choices}.").format(
-                option=option, choices=", ".join(choices)
-            )
+            _("{option} must be one of: {choices}.").format(option=option, choices=series(choices))
         )
     return value
 

@@ -10,6 +10,7 @@ from algorithms import DEMONSTRATIONS, LEARNERS, InputError, Learner
 from algorithms.core.i18n import _
 from algorithms.core.learner import Inner
 from algorithms.core.parameters import Choice, ClassLabel, ColumnOrder, Matrix, Parameter, Vector
+from algorithms.core.punctuation import series
 from explorer.cli import sources
 from explorer.cli.progress import note, shown
 from explorer.document.dataset import FEW_CLASSES, Dataset
@@ -176,4 +177,4 @@ def own_up(problem: Problem) -> None:
         and len(problem.dataset.numeric_features) > 2
     ):
         message = _("Learning from {columns}. Choose others with --x and --y, or use --all.")
-        note(message.format(columns=", ".join(problem.names.features)))
+        note(message.format(columns=series(problem.names.features)))

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from algorithms import InputError
 from algorithms.core.i18n import _
+from algorithms.core.punctuation import labelled, series
 from explorer.cli.progress import note, shown
 from explorer.document.built_in import DATA_SETS
 from explorer.document.dataset import Dataset
@@ -62,7 +63,7 @@ def position(names: list[str], wanted: str) -> int:
     if wanted.isdecimal() and 1 <= int(wanted) <= len(names):
         return int(wanted) - 1
     message = _("There is no column “{name}”. The columns are: {names}.")
-    raise InputError(message.format(name=wanted, names=", ".join(names[:40])))
+    raise InputError(message.format(name=wanted, names=series(names[:40])))
 
 
 def cast(dataset: Dataset, options: Namespace) -> Dataset:
@@ -101,7 +102,7 @@ def run(options: Namespace) -> None:
     names = [column.name for column in dataset.columns]
     if sys.stderr.isatty():
         roles = (_("Axes"), dataset.axes), (_("Target"), dataset.targets)
-        note("; ".join(f"{role}: {', '.join(names[k] for k in ks)}" for role, ks in roles if ks))
+        note("  ".join(labelled(role, series(names[k] for k in ks)) for role, ks in roles if ks))
     if options.x or options.y or options.target:
         kept = (*(dataset.axes if dataset.wide is False else dataset.features), *dataset.targets)
         dataset = Dataset(tuple(dataset.columns[k] for k in kept), dataset.part)

@@ -4,6 +4,7 @@ from numpy.typing import ArrayLike
 
 from algorithms import InputError, Standardised
 from algorithms.core.i18n import _
+from algorithms.core.punctuation import series
 from explorer.document.estimators import as_learner
 from explorer.document.own_code import require_description
 from explorer.document.state import MOST_RUNS, Pinned, State
@@ -22,7 +23,7 @@ def opening(given: object, X: ArrayLike | None, y: ArrayLike | None) -> State:
         return State.opening(learners[0], X, y)
     if len(tasks := {learner.task for learner in learners}) > 1 or "demonstration" in tasks:
         message = _("Compared learners must learn one task, and these are for: {tasks}.")
-        raise InputError(message.format(tasks=", ".join(sorted(tasks))))
+        raise InputError(message.format(tasks=series(sorted(tasks))))
     runs = [
         Pinned(one.learner, True) if isinstance(one, Standardised) else Pinned(one)
         for one in learners

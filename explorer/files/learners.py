@@ -12,6 +12,7 @@ import numpy as np
 
 from algorithms import DEMONSTRATIONS, LEARNERS, InputError, Learner
 from algorithms.core.i18n import _
+from algorithms.core.punctuation import series
 from explorer.document.estimators import Estimator, spelling
 
 
@@ -97,7 +98,7 @@ def carried_over(learner: Learner, successors: Mapping[type[Learner], type[Learn
 def require_parameter(kind: type[Learner], name: str) -> None:
     if name not in kind.parameters():
         message = _("{learner} has no parameter “{name}”. It has: {names}.")
-        names = ", ".join(kind.parameters())
+        names = series(kind.parameters())
         raise InputError(message.format(learner=kind.__name__, name=name, names=names))
 
 

@@ -16,6 +16,7 @@ from typing import TYPE_CHECKING
 from algorithms import DEMONSTRATIONS, LEARNERS, InputError, Learner
 from algorithms.core.i18n import _
 from algorithms.core.learner import Demonstration
+from algorithms.core.punctuation import series
 from algorithms.registry import Registry
 from explorer.document import own_code
 from explorer.files.disk import read_bytes, replacing
@@ -147,5 +148,5 @@ def chosen(name: str) -> type[Learner]:
     classes = {kind.__name__: kind for kind in kinds.values()}
     if wanted and wanted not in classes:
         message = _("{file} has no learner “{name}”. It has: {names}.")
-        raise InputError(message.format(file=file, name=wanted, names=", ".join(classes)))
+        raise InputError(message.format(file=file, name=wanted, names=series(classes)))
     return classes[wanted or list(classes)[-1]]

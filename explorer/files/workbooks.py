@@ -13,6 +13,7 @@ from typing import NamedTuple
 
 from algorithms import InputError
 from algorithms.core.i18n import _
+from algorithms.core.punctuation import series
 from explorer.document.dataset import MAX_CELLS, MAX_COLUMNS, MAX_ROWS, require_size
 from explorer.files.jobs import Job
 
@@ -76,6 +77,6 @@ def read_sheet(data: bytes, wanted: str | None, most_bytes: int) -> Job[Sheet]:
         raise InputError(_("The workbook is locked with a password. Save a copy without one."))
     if wanted and wanted not in found["sheets"]:
         message = _("There is no sheet “{sheet}”. The workbook has: {sheets}.")
-        raise InputError(message.format(sheet=wanted, sheets=", ".join(found["sheets"])))
+        raise InputError(message.format(sheet=wanted, sheets=series(found["sheets"])))
     require_size(found["size"][0] - _SLACK, found["size"][1])
     return Sheet(text, found["sheet"] or "", found["sheets"])

@@ -9,6 +9,7 @@ from typing import Any
 from algorithms import Learner
 from algorithms.core.i18n import _
 from algorithms.core.parameters import Choice, Number
+from algorithms.core.punctuation import clauses
 from algorithms.core.wording import counted, number
 from explorer.document.training import Training
 from explorer.scenes.composition import own_picture
@@ -71,7 +72,7 @@ def run_name(training: Training) -> str:
         len(f.problem.features) or math.inf for f in fellows
     ):
         said.append(counted(len(features), "columns"))
-    title = ", ".join([_short(learner), *said])
+    title = clauses([_short(learner), *said])
     return f"{LETTERS[fellows.index(training)]}  {title}" if training.fellows else title
 
 

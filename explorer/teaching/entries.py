@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 from algorithms import InputError
 from algorithms.core.i18n import N_, _, language
+from algorithms.core.punctuation import labelled, series
 
 LANGUAGES = ("en", "zh")
 _KINDS: dict[type, str] = {
@@ -37,7 +38,7 @@ def at(place: str) -> Iterator[None]:
     try:
         yield
     except InputError as problem:
-        raise InputError(_("{place}: {problem}").format(place=place, problem=problem)) from None
+        raise InputError(labelled(place, problem)) from None
 
 
 def unknown(name: object, known: Iterable[str]) -> InputError:
@@ -46,7 +47,7 @@ def unknown(name: object, known: Iterable[str]) -> InputError:
         message = _("“{name}” is not known here. Did you mean “{close}”?")
         return InputError(message.format(name=name, close=close[0]))
     message = _("“{name}” is not known here. There are: {names}.")
-    return InputError(message.format(name=name, names=", ".join(names)))
+    return InputError(message.format(name=name, names=series(names)))
 
 
 def named(name: Any, known: Mapping[str, Any]) -> Any:

@@ -6,6 +6,7 @@ from html import escape
 from pathlib import Path
 
 from algorithms.core.i18n import _, language
+from algorithms.core.punctuation import series
 from explorer.files.disk import replacing
 from explorer.files.jobs import Job
 from explorer.resources import ASSETS
@@ -21,7 +22,7 @@ def _entry(term: Term, svg: Typesetter, brief: bool) -> str:
     parts = [f"<h3>{name} <span>{''.join(foreign)}</span></h3>"]
     if not brief:
         if term.aliases:
-            also = _("Also: {names}").format(names=", ".join(term.aliases))
+            also = _("Also: {names}").format(names=series(term.aliases))
             parts.append(f'<p class="note">{escape(also)}</p>')
         parts.append(f"<p>{escape(term.definition[language()])}</p>")
     for latex in term.formulas:

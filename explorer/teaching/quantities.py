@@ -11,6 +11,8 @@ import numpy as np
 
 from algorithms import InputError, Step
 from algorithms.core.i18n import _
+from algorithms.core.punctuation import series
+from algorithms.core.spacing import woven
 from algorithms.core.wording import Names, fill
 from explorer.document.dataset import Part
 from explorer.files.learners import name_of
@@ -178,7 +180,7 @@ def worded(value: Any, form: str, names: Names) -> str:
         listed = ", ".join(shown).replace("-", "−")
         return f"({listed})" if len(shown) > 1 else listed
     if form == "list":
-        return ", ".join(fill("{x}", {"x": x}, names) for x in np.ravel(value).tolist())
+        return series(fill("{x}", {"x": x}, names) for x in np.ravel(value).tolist())
     return fill(f"{{x:{form}}}", {"x": value}, names)
 
 
@@ -197,7 +199,12 @@ def quoted(text: str, moment: Moment, before: Moment | None = None, strict: bool
             message = _("{quote} cannot be written in that format.")
             raise InputError(message.format(quote=quote[0])) from None
 
-    return QUOTE.sub(filled, text)
+    pieces: list[str] = []
+    end = 0
+    for quote in QUOTE.finditer(text):
+        pieces += text[end : quote.start()], filled(quote)
+        end = quote.end()
+    return woven([*pieces, text[end:]])
 
 
 def rows_named(given: Any, moment: Moment) -> list[int]:

@@ -11,6 +11,7 @@ import numpy as np
 from algorithms import InputError
 from algorithms.core.arrays import Array
 from algorithms.core.i18n import _
+from algorithms.core.punctuation import series
 from algorithms.core.wording import Names
 from explorer.teaching.entries import LANGUAGES, Text, at, expect, table, text
 from explorer.teaching.moment import Moment
@@ -98,7 +99,7 @@ class Question(NamedTuple):
         }
         if not right:
             message = _("The answer is {value}, which is none of the choices.")
-            raise InputError(message.format(value=", ".join(map(str, values))))
+            raise InputError(message.format(value=series(map(str, values))))
         return right
 
     def right_numbers(self, moment: Moment) -> Array:

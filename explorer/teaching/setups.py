@@ -9,6 +9,7 @@ import numpy as np
 from algorithms import InputError, Learner
 from algorithms.core.checks import numbers
 from algorithms.core.i18n import _
+from algorithms.core.punctuation import series
 from explorer.document.built_in import DATA_SETS
 from explorer.document.dataset import Dataset, Part
 from explorer.document.generators import SHAPES, Recipe
@@ -54,7 +55,7 @@ ENTRIES: dict[str, tuple[type, ...]] = {
 def read_setup(given: Any) -> Setup:
     setup = table(given, ENTRIES)
     if len(origins := [name for name in _ORIGINS if name in setup]) > 1:
-        raise InputError(_("Give only one of {names}.").format(names=", ".join(origins)))
+        raise InputError(_("Give only one of {names}.").format(names=series(origins)))
     return setup
 
 

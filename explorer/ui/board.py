@@ -5,6 +5,7 @@ from PySide6.QtGui import QMouseEvent, QResizeEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from algorithms.core.arrays import Array
+from algorithms.core.punctuation import sentences
 from explorer.scenes.marks import Text
 from explorer.scenes.view import Chart, Page, Place, Pull
 from explorer.ui.canvas import Canvas
@@ -121,7 +122,7 @@ class Board(QWidget):
         self.canvases = self._pool[: len(charts)]
         for canvas in self._pool[len(charts) :]:
             canvas.hide()
-        self.hint.say(" ".join(dict.fromkeys(chart.hint for chart in charts if chart.hint)))
+        self.hint.say(sentences(dict.fromkeys(chart.hint for chart in charts if chart.hint)))
         self.hint.setVisible(bool(self.hint.text))
         room = self.rect().adjusted(0, self.hint.height() * bool(self.hint.text), 0, 0)
         for canvas, chart in zip(self.canvases, charts, strict=True):

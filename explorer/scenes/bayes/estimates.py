@@ -9,6 +9,7 @@ from algorithms.bayes.naive_model import Bells, Counts, Estimate, NaiveModel
 from algorithms.bayes.naive_steps import fraction
 from algorithms.core.arrays import Array
 from algorithms.core.i18n import N_, _
+from algorithms.core.punctuation import labelled
 from algorithms.core.wording import number
 from explorer.scenes.bayes.common import MemberView, asked
 from explorer.scenes.bayes.naive import bell, ceiling, estimated, filled, grounded
@@ -183,7 +184,9 @@ class _Sheet:
         frame, data = self.frame, self.frame.data
         if isinstance(estimate, Bells):
             lines = (
-                f"{frame.class_name(k)}: μ = {number(mean)}, σ = {number(math.sqrt(variance))}"
+                labelled(
+                    frame.class_name(k), f"μ = {number(mean)}, σ = {number(math.sqrt(variance))}"
+                )
                 for k, mean, variance in zip(
                     range(min(classes, 8)), estimate.means, estimate.variances, strict=False
                 )

@@ -8,6 +8,7 @@ import numpy as np
 from algorithms.bayes.gaussian import GaussianModel
 from algorithms.core.arrays import Array
 from algorithms.core.i18n import N_, _
+from algorithms.core.punctuation import labelled
 from algorithms.core.wording import number
 from explorer.scenes.bayes.common import (
     MemberView,
@@ -70,7 +71,7 @@ def matrices_chart(frame: Frame, blocks: Sequence[Block], symbol: str, title: st
         return Cue(frame.say(said, i=i, j=j, r=correlation(block.matrix, i, j)), rows=block.rows)
 
     return table_chart(
-        ["", "μ", *(f"{symbol}: {name}" for name in names[:shown])],
+        ["", "μ", *(labelled(symbol, name) for name in names[:shown])],
         len(blocks) * (features + 1),
         row,
         title=frame.captioned(title),

@@ -9,6 +9,7 @@ import numpy as np
 from algorithms import Classifier
 from algorithms.core.arrays import Array
 from algorithms.core.i18n import N_, _
+from algorithms.core.punctuation import labelled
 from algorithms.core.wording import number
 from algorithms.ensembles.members import EnsembleLearner
 from algorithms.ensembles.model import Boosted, Ensemble, WeightedVote
@@ -126,7 +127,7 @@ def _gallery(frame: Frame, look: Look) -> Chart:
             if X is not None:
                 said = says(frame, term, X)
                 if said.symbol is None:
-                    caption += ":  " + said.text
+                    caption = labelled(caption, said.text)
                 else:
                     marks.append(Dots(np.array([[right - 9, top - 9]]), 10, tone=said.symbol))
         cued = look.cue is not None and look.cue.value == ("member", k)

@@ -18,7 +18,13 @@ from explorer.scenes.tables import Cell, Row, table_chart
 from explorer.scenes.view import Action, Chart, Cue, Look, Pull
 from explorer.scenes.wishes import Adjust, Seek
 
-_NAMES = (N_("entropy"), N_("cross-entropy"), N_("KL divergence"), N_("Gini index"), N_("error"))
+_NAMES = (
+    N_("entropy"),
+    N_("cross-entropy"),
+    N_("KL divergence"),
+    N_("Gini index"),
+    N_("error", "rate"),
+)
 
 
 class _Editing(Companion):

@@ -10,6 +10,7 @@ from algorithms import Classifier
 from algorithms.core.arrays import Array
 from algorithms.core.data import Data
 from algorithms.core.i18n import N_, _
+from algorithms.core.punctuation import labelled
 from algorithms.core.wording import number
 from algorithms.neural.model import NetworkClassifier
 from explorer.scenes.frame import Frame
@@ -109,7 +110,7 @@ class MarginLosses(View):
                 tone=loss.tone,
                 dashed=loss.dashed,
                 width=2.2 if key == chosen else 1.2,
-                label=f"{_(loss.name)}: {number(means[key], 3)}",
+                label=labelled(_(loss.name), number(means[key], 3)),
             )
             for key, loss in LOSSES.items()
         ]

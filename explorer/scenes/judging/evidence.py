@@ -9,6 +9,7 @@ import numpy as np
 from algorithms import Step
 from algorithms.core.arrays import Array
 from algorithms.core.i18n import _
+from algorithms.core.punctuation import labelled, series
 from algorithms.core.wording import Names, fill, number
 from algorithms.evaluation.ranks import Friedman, ranked
 from algorithms.evaluation.significance import Binomial, Outcome, Student
@@ -195,14 +196,14 @@ def _rank_table(
         footer=Row([_("mean rank"), *means]) if means else None,
         follow=newest,
         hover=lambda k, column: (
-            Cue(f"{titles[k]}: {_scored(scores[k])}") if text is _rank else None
+            Cue(labelled(titles[k], _scored(scores[k]))) if text is _rank else None
         ),
         place=place,
     )
 
 
 def _scored(scores: Array) -> str:
-    return _("errors {values}").format(values=", ".join(number(-score, 3) for score in scores))
+    return _("errors {values}").format(values=series(number(-score, 3) for score in scores))
 
 
 def _rank(_score: float, rank: float) -> str:
@@ -235,7 +236,7 @@ def _nemenyi(step: Step, tones: Sequence[Tone], place: Place) -> Chart:
                 np.array([[mean - half, -j, mean + half, -j]]), tone=tone, width=3, key=f"bar {j}"
             ),
             Dots(np.array([[mean, -j]]), 10, tone=tone, key=f"rank {j}"),
-            Text((mean, -j), f"{name}: {number(mean)}", (0, 1), 6, tone=tone, bold=True),
+            Text((mean, -j), labelled(name, number(mean)), (0, 1), 6, tone=tone, bold=True),
         ]
     low, high = min(0.7, means.min() - half - 0.15), max(k + 0.3, means.max() + half + 0.15)
     name = (

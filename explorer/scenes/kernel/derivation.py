@@ -134,7 +134,7 @@ def _numbers(frame: Frame) -> dict[str, Any]:
 
 
 class Derivation(KernelView):
-    title = N_("Dual")
+    title = N_("Dual", "problem")
     rank = 12
 
     def charts(self, frame: Frame, look: Look) -> list[Chart]:

@@ -8,6 +8,7 @@ import numpy as np
 from algorithms import Step
 from algorithms.core.arrays import Array
 from algorithms.core.i18n import N_, _
+from algorithms.core.punctuation import labelled
 from algorithms.core.wording import number
 from algorithms.optimise.race import RACERS, Standings
 from explorer.scenes.frame import Frame
@@ -64,7 +65,7 @@ class Course(NamedTuple):
 
 def _describe(now: Standings, k: int) -> Cue:
     racer = now.racers[k]
-    return Cue(f"{_(RACERS[racer.solver])}: J = {number(racer.loss)}", value=racer.solver)
+    return Cue(labelled(_(RACERS[racer.solver]), f"J = {number(racer.loss)}"), value=racer.solver)
 
 
 def map_chart(
@@ -135,7 +136,9 @@ def loss_chart(course: Course, now: Standings, floor: float, look: Look, seconda
 
     def hover(at: Array, _viewport: Viewport) -> Cue:
         k = int(np.abs(heights[:, nearest(at)] - at[1]).argmin())
-        text = f"{_(RACERS[course.solvers[k]])}: J = {number(course.losses[k, nearest(at)])}"
+        text = labelled(
+            _(RACERS[course.solvers[k]]), f"J = {number(course.losses[k, nearest(at)])}"
+        )
         return Cue(text, value=course.solvers[k])
 
     return Chart(

@@ -7,6 +7,7 @@ import numpy as np
 
 from algorithms.core.arrays import Array
 from algorithms.core.i18n import N_, _
+from algorithms.core.punctuation import labelled
 from algorithms.linear.objective import weight_names
 from algorithms.regression.coordinates import Bowl
 from algorithms.regression.lasso import Lasso
@@ -183,7 +184,7 @@ class Constraint(View):
         if (count := frame.member.basis.count) <= 2:
             return []
         terms = zip(weight_names(count), term_names(frame, _MOST_CHOICES), strict=False)
-        names = {j: f"{w}: {clipped(term, 90)}" for j, (w, term) in enumerate(terms)}
+        names = {j: labelled(w, clipped(term, 90)) for j, (w, term) in enumerate(terms)}
         across = Option("across", _("Horizontal axis"), names)
         others = {j: name for j, name in names.items() if j != across.chosen(look)}
         return [across, Option("up", _("Vertical axis"), others)]

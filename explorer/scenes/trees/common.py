@@ -6,6 +6,7 @@ import numpy as np
 
 from algorithms.core.arrays import Array
 from algorithms.core.i18n import N_, _
+from algorithms.core.punctuation import clauses
 from algorithms.core.wording import number
 from algorithms.trees.grower import MOST_NODES
 from algorithms.trees.impurity import Impurity, SquaredError
@@ -75,7 +76,7 @@ def contents(frame: Frame, summary: Array) -> str:
         value = float(criterion.output(summary[:, None])[0])
         return frame.say(N_("n = {weight}, value {value}"), weight=weight, value=value)
     present = np.flatnonzero(summary).tolist()
-    return ", ".join(f"{number(summary[k])} × {frame.class_name(k)}" for k in present[::-1])
+    return clauses(f"{number(summary[k])} × {frame.class_name(k)}" for k in present[::-1])
 
 
 def asked(frame: Frame, node: int) -> str:

@@ -8,6 +8,7 @@ import numpy as np
 
 from algorithms.core.arrays import Array
 from algorithms.core.i18n import N_, _
+from algorithms.core.punctuation import labelled
 from algorithms.core.wording import number
 from algorithms.trees.impurity import MEASURES, Impurity, written
 from algorithms.trees.records import terms_of
@@ -86,7 +87,7 @@ def arithmetic(frame: Frame, trial: Trial) -> list[str]:
     lines = [worked(trial.known, main.impurity)]
     for k in filled[:_MOST_BRANCHES]:
         branch = condition(tree, trial.test, 0, k, frame.problem.names)
-        lines.append(f"{branch}:  {worked(trial.branches[:, k], main.impurities[k])}")
+        lines.append(labelled(branch, worked(trial.branches[:, k], main.impurities[k])))
     lines += ["…"] * (len(filled) > _MOST_BRANCHES)
     lines.append(f"{symbol}|a = {terms_of(main)} = {number(main.score)}")
     fall, total = f"{number(main.impurity)} − {number(main.score)}", number(trial.portions.sum())

@@ -10,6 +10,7 @@ import numpy as np
 from algorithms.core.arrays import Array
 from algorithms.core.columns import coded_as
 from algorithms.core.i18n import N_, _
+from algorithms.core.punctuation import clauses
 from algorithms.core.wording import number
 from algorithms.trees.model import ClassTree, Tree
 from algorithms.trees.rules import condition, conditions, leaves_in_order
@@ -100,7 +101,7 @@ def _heading(frame: Frame, tree: Tree, group: Group) -> str:
             contents=contents(frame, trial.branches[:, group.branch]),
         )
     path = conditions(tree, node, names)
-    route = ", ".join(["…"] * (len(path) > 2) + path[-2:]) or _("the root")
+    route = clauses(["…"] * (len(path) > 2) + path[-2:]) or _("the root")
     fields = {
         "number": node + 1,
         "route": route,

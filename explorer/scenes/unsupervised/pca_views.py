@@ -6,6 +6,7 @@ import numpy as np
 
 from algorithms.core.arrays import Array
 from algorithms.core.i18n import N_, _
+from algorithms.core.punctuation import labelled
 from algorithms.core.wording import number, subscript
 from algorithms.unsupervised.pca import Components
 from explorer.scenes.frame import Frame, Unavailable
@@ -182,7 +183,7 @@ class ComponentMatrices(_ComponentView):
                 return Row([name, *tinted(C[line - 1], largest)], faded=not model.covariance.size)
             j = line - len(C) - 2
             index = "" if j == count - 1 and frame.step.kind in SEARCHING else subscript(j + 1)
-            name = Cell(f"w{index}: {number(model.explained_variance[j])}", bold=True)
+            name = Cell(labelled(f"w{index}", number(model.explained_variance[j])), bold=True)
             return Row(
                 [name, *tinted(model.components[j], 1)],
                 "accent" if j + 1 == frame.values.get("j") else None,

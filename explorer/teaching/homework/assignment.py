@@ -8,6 +8,7 @@ import numpy as np
 from algorithms import InputError, Learner
 from algorithms.core.i18n import N_, _
 from algorithms.core.parameters import Choice, Settings, declare
+from algorithms.core.punctuation import series
 from algorithms.core.wording import fill, number
 from algorithms.trees.cart import CART
 from algorithms.trees.id3 import C45, ID3
@@ -137,4 +138,4 @@ class Solution:
         if len(tied := self.working(node).majorities) < 2:
             return ""
         message = _("The vote is tied between {classes}. Any of them is right.")
-        return message.format(classes=", ".join(map(str, self.tree.classes[np.array(tied)])))
+        return message.format(classes=series(map(str, self.tree.classes[np.array(tied)])))

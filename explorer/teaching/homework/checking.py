@@ -7,6 +7,7 @@ import numpy as np
 
 from algorithms import InputError
 from algorithms.core.i18n import _
+from algorithms.core.punctuation import sentences, series
 from algorithms.core.wording import Precise, number
 from algorithms.trees.nodes import Stop
 from explorer.teaching.homework.assignment import Solution
@@ -157,7 +158,7 @@ class Check:
                 self.solution = self._forcing(work, choice.which, threshold)
             if len(work.winners) > 1:
                 said += [work.decision, _("The tree follows your choice.")]
-        self.note = " ".join(filter(None, said))
+        self.note = sentences(said)
         self.done, self.corrected, self._missed = (
             self.done + 1,
             self.corrected + self._missed,
@@ -189,7 +190,7 @@ def _threshold(work: Working, feature: int, text: str | None) -> Mistake | float
     same = (values[:, None] <= tied).sum(axis=0) == np.count_nonzero(values <= read(text)[0])
     if same.any():
         return None if same[0] else float(tied[same][0])
-    listed = ", ".join(number(Precise.within(t, abs(t) / 1000)) for t in tied.tolist())
+    listed = series(number(Precise.within(t, abs(t) / 1000)) for t in tied.tolist())
     said = _("The best threshold for {feature} is {best}, not {given}.")
     said = said.format(feature=work.name(feature), best=listed, given=text.strip())
     return Mistake((feature, THRESHOLD), said)

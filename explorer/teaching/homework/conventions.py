@@ -1,6 +1,7 @@
 """The task, and every convention that its answer depends on, in words."""
 
 from algorithms.core.i18n import N_, _
+from algorithms.core.punctuation import series
 from algorithms.trees.columns import Kind
 from explorer.teaching.homework.assignment import Solution
 
@@ -64,7 +65,7 @@ def steps(solution: Solution) -> list[str]:
     root = solution.working(0)
     return [
         _("At the root, work out {impurity}, and for every attribute: {scores}.").format(
-            impurity=root.impurity.name, scores=", ".join(root.titles)
+            impurity=root.impurity.name, scores=series(root.titles)
         ),
         _("Say which attribute is chosen, and point out any tie."),
         *[_("Do the same at every further node that is split.")] * (root.rules.max_depth != 1),
@@ -89,7 +90,7 @@ def conventions(solution: Solution) -> list[str]:
         _(_ORDERED) * any(ordered),
         _(_MIDPOINTS) * any(root.numeric(f) and f not in columns.edges for f in features),
         *(
-            _(_BINNED).format(feature=root.name(f), thresholds=", ".join(f"{t:.9g}" for t in edges))
+            _(_BINNED).format(feature=root.name(f), thresholds=series(f"{t:.9g}" for t in edges))
             for f, edges in columns.edges.items()
         ),
         _(_MISSING) * search.gappy,
@@ -98,7 +99,7 @@ def conventions(solution: Solution) -> list[str]:
         _(_SIZES).format(split=rules.min_split, leaf=rules.min_leaf)
         * (rules.min_split > 2 or rules.min_leaf > 1),
         _(_TIES).format(order=root.listed(search.priority.tolist())),
-        _(_VOTES).format(order=", ".join(str(tree.classes[k]) for k in votes if k is not None)),
+        _(_VOTES).format(order=series(str(tree.classes[k]) for k in votes if k is not None)),
         _(_ROUNDING).format(places=solution.places),
     ]
     return [text for text in said if text]

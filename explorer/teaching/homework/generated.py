@@ -16,7 +16,7 @@ _CATEGORIES = {
     N_("size"): (N_("small"), N_("regular"), N_("large")),
     N_("warranty"): (N_("short"), N_("long")),
 }
-_QUANTITIES = {N_("discount"): range(0, 45, 5), N_("weight"): range(1, 10)}
+_QUANTITIES = {N_("discount"): range(0, 45, 5), N_("weight", "of goods"): range(1, 10)}
 
 
 def _count(label: str, help: str, low: int, high: int) -> Number:

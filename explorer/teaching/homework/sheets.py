@@ -8,6 +8,7 @@ from pathlib import Path
 import numpy as np
 
 from algorithms.core.i18n import _, language, pgettext
+from algorithms.core.punctuation import clauses, labelled, series
 from algorithms.core.wording import Precise, counted, number
 from algorithms.trees import rules
 from algorithms.trees.nodes import Stop
@@ -67,7 +68,7 @@ def _data(solution: Solution) -> Iterator[Html]:
     for column in columns[:-1]:
         seen = np.unique(column.cells[problem.rows][~column.missing[problem.rows]])
         if column.values and (column.ordered or len(seen) < len(column.values)):
-            values = (" < " if column.ordered else ", ").join(map(str, column.values))
+            values = (" < ".join if column.ordered else series)(map(str, column.values))
             said = _("The values of {column} are: {values}.")
             yield tag("p.note", said.format(column=column.name, values=values))
 
@@ -82,7 +83,7 @@ def _conventions(solutions: Sequence[Solution]) -> Iterator[Html]:
     ):
         users = [method for method, texts in each.items() if text in texts]
         items.append(
-            tag("li", *[tag("b", ", ".join(users), ": ")] * (len(users) < len(each)), text)
+            tag("li", *[tag("b", labelled(series(users), ""))] * (len(users) < len(each)), text)
         )
     yield tag("h2", _("Conventions"))
     yield tag("ul.conventions", *items)
@@ -114,7 +115,7 @@ def _thresholds(work: Working, feature: int) -> Iterator[Html]:
         )
     if best.sum() > 1:
         said = _("Tie between the thresholds {thresholds}. Any is right; the lowest is taken here.")
-        yield tag("p.tie", said.format(thresholds=", ".join(np.array(cuts)[best])))
+        yield tag("p.tie", said.format(thresholds=series(np.array(cuts)[best])))
 
 
 def _feature(work: Working, feature: int, classes: list[str]) -> Html:
@@ -137,12 +138,12 @@ def _members(work: Working) -> str:
     survey, listed = work.survey, []
     for row, share in zip(survey.rows[:_MOST_LISTED], survey.fractions, strict=False):
         listed.append(str(work.names.row(row)) + f" (×{work.show(share)})" * bool(share < 1))
-    return ", ".join(listed + ["…"] * (len(survey.rows) > _MOST_LISTED))
+    return series(listed + ["…"] * (len(survey.rows) > _MOST_LISTED))
 
 
 def _node(solution: Solution, node: int) -> Iterator[Html]:
     work, classes = solution.working(node), [str(label) for label in solution.tree.classes]
-    counts = ", ".join(f"{c}: {number(n)}" for c, n in zip(classes, work.counts, strict=True))
+    counts = clauses(labelled(c, number(n)) for c, n in zip(classes, work.counts, strict=True))
     rows = _("Rows {rows} ({counts}).").format(rows=_members(work), counts=counts)
     if work.chosen is None:
         yield tag(

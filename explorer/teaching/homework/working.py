@@ -8,6 +8,7 @@ import numpy as np
 
 from algorithms.core.arrays import Array
 from algorithms.core.i18n import _
+from algorithms.core.punctuation import sentences, series
 from algorithms.core.wording import Names, Precise, number
 from algorithms.trees import rules
 from algorithms.trees.columns import Kind
@@ -113,7 +114,7 @@ class Working:
         return self.names.feature(feature) if feature < self.tree.n_features else _("slanted cut")
 
     def listed(self, features: list[int]) -> str:
-        return ", ".join(map(self.name, features))
+        return series(map(self.name, features))
 
     def question(self, feature: int) -> str:
         return rules.question(self.tree, self.trials[feature].test, 0, self.names)
@@ -200,7 +201,7 @@ class Working:
                 pair = (Precise.within(s.value, abs(own.value - best.value)) for s in (own, best))
                 lost, won = map(number, pair)
                 said.append(close.format(feature=self.name(feature), own=lost, best=won))
-        return " ".join(said)
+        return sentences(said)
 
     def why_not(self, feature: int) -> str:
         """For a feature that is not among the winners."""

@@ -7,6 +7,7 @@ import numpy as np
 
 from algorithms.core.hyperplane import Hyperplane
 from algorithms.core.i18n import N_
+from algorithms.core.punctuation import sentences
 from algorithms.linear.perceptron_steps import PerceptronModel
 from explorer.document.training import Training
 from explorer.scenes.frame import Frame
@@ -50,9 +51,12 @@ def questions(training: Training) -> Iterator[Question]:
             index + 1,
             frame.say(N_("Which point is updated next?")),
             told(found) + told(Frame(training, index + 1)),
-            frame.say(N_("Now w = {w} and b = {b}."), w=w, b=b)
-            + " "
-            + frame.say(_RULES[rule], last=last),
+            sentences(
+                [
+                    frame.say(N_("Now w = {w} and b = {b}."), w=w, b=b),
+                    frame.say(_RULES[rule], last=last),
+                ]
+            ),
             Points(frozenset([row, *data.active[tied[data.active]].tolist()])),
             table=Rows(data.active, {"y": data.signs[data.active]}),
             plane=partial(_line, found, Hyperplane.from_weights(np.append(w, b))),

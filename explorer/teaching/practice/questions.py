@@ -9,6 +9,7 @@ import numpy as np
 from algorithms import InputError
 from algorithms.core.arrays import Array
 from algorithms.core.i18n import N_, _
+from algorithms.core.punctuation import sentences
 from algorithms.core.wording import number
 from explorer.document.training import Training
 from explorer.scenes.frame import Frame, innermost
@@ -106,7 +107,7 @@ class Numbers(NamedTuple):
             if not agrees(text, values[index], slack):
                 said = _("{name} is {value}, not {given}.")
                 wrong.append(said.format(name=title, value=number(values[index]), given=text))
-        return Verdict(not wrong, " ".join(wrong))
+        return Verdict(not wrong, sentences(wrong))
 
 
 class Rows(NamedTuple):
@@ -144,7 +145,7 @@ class Question:
         """Raises ``InputError`` if the answer is incomplete."""
         parts = (self.points, self.options, self.numbers)
         verdicts = [part.mark(answer, self.frame) for part in parts if part]
-        said = " ".join(verdict.text for verdict in verdicts if verdict.text)
+        said = sentences(verdict.text for verdict in verdicts)
         return Verdict(all(verdict.right for verdict in verdicts), said)
 
 

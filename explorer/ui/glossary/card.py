@@ -9,6 +9,7 @@ from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QLabel, QWidget
 
 from algorithms.core.i18n import _, language
+from algorithms.core.punctuation import series
 from explorer.teaching.glossary import Term, other_language, terms
 from explorer.teaching.library import CHAPTERS
 from explorer.ui import theme
@@ -54,14 +55,14 @@ class Card(QWidget):
             f"{escape(terms()[key].name)}</a>"
             for key in term.related
         )
-        related = escape(_("See also: {terms}")).format(terms=", ".join(links))
+        related = escape(_("See also: {terms}")).format(terms=series(links))
         self.related = QLabel(related, textFormat=Qt.TextFormat.RichText, wordWrap=True)
         self.related.setTextInteractionFlags(Qt.TextInteractionFlag.TextBrowserInteraction)
         self.related.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         # Queued, because following a link deletes this card.
         self.related.linkActivated.connect(follow, Qt.ConnectionType.QueuedConnection)
         self.live = push(_("Show it live"), partial(show_example, term.example), "primary")
-        also = _("Also: {names}").format(names=", ".join(term.aliases))
+        also = _("Also: {names}").format(names=series(term.aliases))
         self.setLayout(
             column(
                 row(

@@ -6,6 +6,7 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QGridLayout, QLineEdit, QWidget
 
 from algorithms.core.i18n import _, pgettext
+from algorithms.core.punctuation import labelled
 from explorer.teaching.homework.checking import IMPURITY, THRESHOLD, Check, Choice, Field, Mistake
 from explorer.teaching.homework.working import Working
 from explorer.ui.practice.activity import paragraph, text_box
@@ -41,7 +42,7 @@ class NodeForm(QWidget):
             name.setMinimumWidth(64)
             for across, (place, title) in enumerate(places.items(), 1):
                 if place != THRESHOLD or work.numeric(feature):
-                    entry = self._entry((feature, place), f"{work.name(feature)}: {title}")
+                    entry = self._entry((feature, place), labelled(work.name(feature), title))
                     grid.addWidget(entry, down, across)
         blanks = _("Decimals or fractions. A box left empty is not marked.") * bool(features)
         self.said, self.working = paragraph(role="wrong"), paragraph()

@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QLineEdit, QPushButton
 
 from algorithms import LEARNERS, InputError
 from algorithms.core.i18n import N_, _
+from algorithms.core.punctuation import series
 from algorithms.core.wording import number
 from explorer.document.built_in import DATA_SETS
 from explorer.document.generators import SHAPES, Recipe
@@ -253,7 +254,7 @@ class PredictPanel(Activity):
             self.entries, () if answer.place is None else answer.place, strict=False
         ):
             entry.setText(number(value))
-        rows = ", ".join(str(question.frame.problem.names.row(k)) for k in sorted(answer.rows)[:60])
+        rows = series(str(question.frame.problem.names.row(k)) for k in sorted(answer.rows)[:60])
         self.picked.setText(_("Picked: {rows}").format(rows=rows) * bool(rows))
         self.complaint.hide()
         self.main.presenter.request()

@@ -17,6 +17,7 @@ from algorithms import InputError
 from algorithms.core.arrays import Array
 from algorithms.core.data import MAX_CLASSES
 from algorithms.core.i18n import N_, _
+from algorithms.core.punctuation import series
 from explorer.document.column import Column
 from explorer.document.dataset import PART_NAMES, Dataset, Part
 from explorer.scenes.tables import clipped
@@ -179,5 +180,5 @@ def _part(text: str) -> Part:
     found = [part for part in Part if _(PART_NAMES[part]).startswith(text.casefold())]
     if not found:
         message = _("A row's part is one of: {parts}.")
-        raise InputError(message.format(parts=", ".join(map(_, PART_NAMES))))
+        raise InputError(message.format(parts=series(map(_, PART_NAMES))))
     return found[0]

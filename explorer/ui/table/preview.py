@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QCheckBox, QWidget
 
 from algorithms import InputError
 from algorithms.core.i18n import _
+from algorithms.core.punctuation import sentences
 from algorithms.core.wording import counted
 from explorer.document.dataset import Dataset
 from explorer.files.choices import Ambiguous, Choices
@@ -67,7 +68,7 @@ class Preview(dialogs.Dialog):
         self._choices, self._reading = choices, reading
         self._restore()
         self.sheet.setVisible(len(reading.sheets) > 1)
-        self.notes.setText(" ".join(reading.notes))
+        self.notes.setText(sentences(reading.notes))
         self.notes.setVisible(bool(reading.notes))
         self.error.hide()
         self._present(reading.dataset)

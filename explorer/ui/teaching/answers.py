@@ -54,7 +54,7 @@ class AnswerForm(QWidget):
         values, decimals = self._question.right_numbers(self._start), self._question.decimals
         self.entry.setPlaceholderText(", ".join("…" * min(len(values), 12)))
         if values.dtype.kind in "iu" or not decimals:
-            return ngettext("A whole number", "Whole numbers, parted by commas", len(values))
+            return _("A whole number") if len(values) == 1 else _("Whole numbers, parted by commas")
         return ngettext(
             "To {count} decimal, or as a fraction",
             "To {count} decimals, or as a fraction",

@@ -8,6 +8,7 @@ from PySide6.QtGui import QColor, QKeyEvent, QPainter, QPainterPath, QPaintEvent
 from PySide6.QtWidgets import QAbstractButton, QLabel, QWidget
 
 from algorithms.core.i18n import _
+from algorithms.core.punctuation import labelled
 from explorer.teaching.moment import Moment
 from explorer.ui import theme
 from explorer.ui.explanation import write_fitted
@@ -39,7 +40,7 @@ class Card(QAbstractButton):
     def __init__(self, parent: QWidget, item: Item, thumbnails: Thumbnails) -> None:
         super().__init__(parent)
         self.item, self._thumbnails = item, thumbnails
-        self.setAccessibleName(f"{item.kind}: {item.title}")
+        self.setAccessibleName(labelled(item.kind, item.title))
         self.setAccessibleDescription(item.summary)
         set_tip(self, item.summary or item.title)
         self.setCursor(Qt.CursorShape.PointingHandCursor)

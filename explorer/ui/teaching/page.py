@@ -6,6 +6,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QLabel, QWidget
 
 from algorithms.core.i18n import _
+from algorithms.core.punctuation import sentences
 from explorer.teaching.moment import Moment
 from explorer.teaching.quantities import quoted
 from explorer.teaching.script import Page
@@ -89,7 +90,7 @@ class PageView(QWidget):
 
     def conclude(self, right: bool, remarks: list[str]) -> None:
         self.done = True
-        self.remark(" ".join([_("Right.") if right else _("Not quite."), *filter(None, remarks)]))
+        self.remark(sentences([_("Right.") if right else _("Not quite."), *remarks]))
         flag(self.verdict, "right", right)
         _say(self.after, self._filled(str(self.page.after)))
 
