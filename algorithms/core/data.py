@@ -156,6 +156,10 @@ class Data:
         """The rows that take part in training."""
         return read_only(np.flatnonzero(self.weights) if self.weighted else np.arange(len(self.X)))
 
+    def of_active(self, values: Array) -> Array:
+        """``values[active]``, without a copy if that is every row."""
+        return values[self.active] if self.weighted else values
+
     @cached_property
     def signs(self) -> Array:
         """+1 for the second of two classes and −1 for the first."""
@@ -164,7 +168,7 @@ class Data:
     @cached_property
     def extent(self) -> tuple[Array, Array]:
         """Each feature's least and greatest value."""
-        X = self.X[self.active] if self.weighted else self.X
+        X = self.of_active(self.X)
         return X.min(axis=0), X.max(axis=0)
 
     @cached_property

@@ -43,7 +43,7 @@ def plain(data: Data, penalty: float) -> Design:
     def in_units(origin: Array, unit: Array) -> Design:
         rows = np.empty((len(data.active), data.features + 1), order="F")
         rows[:, -1] = 1
-        np.subtract(data.X[data.active] if data.weighted else data.X, origin, out=rows[:, :-1])
+        np.subtract(data.of_active(data.X), origin, out=rows[:, :-1])
         rows[:, :-1] /= unit
         ridge = np.concatenate([penalty / unit**2, [0.0]]) if penalty else None
         return Design(rows, ridge, lambda w: Hyperplane(w[:-1] / unit, float(w[-1]), origin))

@@ -5,7 +5,6 @@ from collections import deque
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
 
 import numpy as np
 
@@ -13,12 +12,13 @@ from algorithms.core.arrays import Array
 from algorithms.core.data import Data
 from algorithms.core.i18n import N_
 from algorithms.core.parameters import Number, declare
-from algorithms.core.step import Facts, Phase, Run, Step
+from algorithms.core.step import Run, Step
 from algorithms.evaluation.regression import huber_loss
 from algorithms.linear.objective import LinearObjective
 from algorithms.optimise.descent import SOLVERS, solver
-from algorithms.regression import huber_steps as phases
+from algorithms.regression import huber_steps as told
 from algorithms.regression.basis import Basis
+from algorithms.regression.huber_model import HuberFit, best_scale, trust
 from algorithms.regression.model import Fit
 from algorithms.regression.objective import Regression, polynomial, retold
 from algorithms.regression.squares import Squares
@@ -26,42 +26,6 @@ from algorithms.regression.squares import Squares
 _ROUNDS = 500
 _LEAST_SCALE = 1e-9
 """In deviations of y. Where most points lie exactly on the fit, the best σ would be 0."""
-
-
-@dataclass(frozen=True, eq=False)
-class HuberFit(Fit):
-    scale: float = 1.0
-    """σ."""
-    delta: float = 1.0
-    """Where the loss turns from squared to straight."""
-
-    def restated(self, name: str, mean: Array, scale: Array) -> Any:
-        in_y = name in ("scale", "delta")
-        return getattr(self, name) if in_y else super().restated(name, mean, scale)
-
-
-def trust(residuals: Array, delta: float) -> Array:
-    """The weights with which least squares pulls as hard as the Huber loss does."""
-    return delta / np.maximum(np.abs(residuals), delta)
-
-
-def best_scale(residuals: Array, shares: Array, epsilon: float, guess: float) -> float:
-    """The σ at which the mean of min(r², ε²σ²) is σ².
-
-    That mean is concave and piecewise linear in σ², so Newton's method ends on it exactly.
-    """
-    squares = np.square(residuals)
-    terms = np.array([shares, shares * squares])
-
-    def improved(variance: float) -> float:
-        share, mean = terms.dot((squares <= epsilon**2 * variance).astype(float)).tolist()
-        room = 1 - epsilon**2 * (1 - share)
-        return mean / room if room > 1e-12 else float(shares @ squares)
-
-    variance = improved(guess**2)  # at or above the answer, and from there it only falls
-    while variance and (lower := improved(variance)) < variance:
-        variance = lower
-    return math.sqrt(variance)
 
 
 @dataclass(eq=False)
@@ -131,11 +95,11 @@ class HuberRegression(Regression):
 
     @property
     def pseudocode(self) -> Sequence[str]:
-        return phases.PSEUDOCODE if self.solver == "irls" else super().pseudocode
+        return told.PSEUDOCODE if self.solver == "irls" else super().pseudocode
 
     @property
     def levels(self) -> Sequence[str]:
-        return phases.LEVELS if self.solver == "irls" else super().levels
+        return told.LEVELS if self.solver == "irls" else super().levels
 
     def objective_on(self, data: Data) -> HuberLoss:
         """A σ that was not given is the one that reweighting ends with."""
@@ -164,63 +128,32 @@ class HuberRegression(Regression):
         yield from run
 
     def _reweight(self, data: Data) -> Run:
-        basis, active = Basis.of(data, self.degree), data.active
-        X, y = (data.X[active], data.y[active]) if data.weighted else (data.X, data.y)
-        weights = data.weights[active]
+        basis, X, y = Basis.of(data, self.degree), data.of_active(data.X), data.of_active(data.y)
+        weights = data.of_active(data.weights)
         plain = yield from Squares.of(data, basis)
         shares, spread = weights / plain.total, math.sqrt(plain.variance) or abs(y[0]) or 1.0
         rounds = min(self.max_iter or _ROUNDS, max(1, data.budget // 2 - 1))
+        fixed = {"epsilon": self.epsilon, "spread": spread, "max_iter": rounds}
+        report = told.Report(data.active, shares, self.alpha, plain.total, fixed)
 
-        def judged(fit: Fit, sigma: float) -> tuple[HuberFit, Array]:
-            residuals = y - fit.score(X)
-            sigma = self.scale or max(
-                best_scale(residuals, shares, self.epsilon, sigma), _LEAST_SCALE * spread
-            )
+        def with_scale(fit: Fit, sigma: float) -> tuple[HuberFit, Array]:
+            residuals, least = y - fit.score(X), _LEAST_SCALE * spread
+            sigma = self.scale or max(best_scale(residuals, shares, self.epsilon, sigma), least)
             return HuberFit(basis, fit.series, fit.given, sigma, self.epsilon * sigma), residuals
 
-        def measured(fit: HuberFit, residuals: Array) -> dict[str, Any]:
-            mean = float(shares.dot(huber_loss(residuals, fit.delta))) / fit.scale
-            coef, sizes = fit.coef, np.abs(residuals)
-            size = sizes.item(worst := sizes.argmax())
-            return {
-                "loss": fit.scale / 2
-                + mean
-                + self.alpha * float(coef.dot(coef)) / (2 * plain.total),
-                "sigma": fit.scale,
-                "delta": fit.delta,
-                "outliers": int(np.count_nonzero(sizes > fit.delta)),
-                "row": active.item(worst),
-                "size": size,
-                "trust": fit.delta / max(size, fit.delta),
-            }
+        fit, residuals = with_scale(plain.solve(), spread)
+        yield report.start(fit, residuals)
+        for _round in range(rounds):
+            v = trust(residuals, fit.delta)
+            yield report.weighed(fit)
 
-        def step(phase: Phase, fit: Fit, focus: Any = (), **detail: Array) -> Step:
-            values = {"epsilon": self.epsilon, "spread": spread, "max_iter": rounds, "round": count}
-            facts = Facts(fit, focus, values | now, {"weights": fit.weights, **detail})
-            return Step(phase, facts, {"loss": now["loss"]}, 2 * fit.series.nbytes)
-
-        fit, residuals = judged(plain.solve(), spread)
-        now, count, ending = measured(fit, residuals), 0, phases.LIMIT
-        yield step(phases.START, fit)
-        for count in range(1, rounds + 1):  # noqa: B007
-            if now["outliers"]:
-                yield step(phases.WEIGHED, fit, [now["row"]])
-            else:
-                yield step(phases.ALL_INSIDE, fit)
-            squares = yield from Squares.of(data, basis, weights * trust(residuals, fit.delta))
+            squares = yield from Squares.of(data, basis, weights * v)
             before, better = fit, squares.solve(self.alpha * fit.scale / squares.total)
-            fit, residuals = judged(better, fit.scale)
-            change = fit.series - before.series
-            moved = math.hypot(
-                *plain.rows.dot(change[:-1]).tolist(), plain.means.dot(change[:-1]) + change[-1]
-            )
-            now = measured(fit, residuals) | {
-                "loss_before": now["loss"],
-                "delta_before": before.delta,
-                "moved": moved,
-            }
-            yield step(phases.REFITTED, fit, previous=before.weights, series=before.series)
+            fit, residuals = with_scale(better, fit.scale)
+            moved = plain.distance(before, fit)
+            yield report.refitted(before, fit, residuals, moved)
+
             if moved <= max(self.tol * fit.scale, 1e-14 * (spread + abs(plain.level))):
-                ending = phases.CONVERGED
-                break
-        yield step(ending, fit)
+                yield report.step(told.CONVERGED, fit)
+                return
+        yield report.step(told.LIMIT, fit)

@@ -46,7 +46,7 @@ def retold(step: Step, phase: Phase, **values: Any) -> Step:
 
 def polynomial(data: Data, basis: Basis, penalty: float) -> Design:
     """The powers of the features, with ``penalty·‖w‖² / 2``. Weights read as a ``Fit``."""
-    X = data.X[data.active] if data.weighted else data.X
+    X = data.of_active(data.X)
     if basis.degree > 1 and len(X) * basis.count > _MOST_CELLS:
         message = _("This solver holds at most {limit} numbers. Lower the degree, or use another.")
         raise InputError(message.format(limit=number(_MOST_CELLS)))

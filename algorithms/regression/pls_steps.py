@@ -1,7 +1,15 @@
 """What partial least squares says at each step."""
 
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+
+from algorithms.core.arrays import Array
 from algorithms.core.i18n import N_
-from algorithms.core.step import Phase
+from algorithms.core.step import Facts, Phase, Step
+from algorithms.regression.pls_model import Component, PLSFit
+from algorithms.regression.squares import Squares
 
 LEVELS = (N_("Component"), N_("Part"))
 PSEUDOCODE = (
@@ -85,3 +93,60 @@ EXHAUSTED = CONVERGED.but(
     )
 )
 FIRST_TARGET = N_("for the first target, weights of x: {coef},  b = {b}\nMSE = {mse}")
+
+
+class Found:
+    """The components so far, and the steps that tell of them. Sums are over all the points."""
+
+    def __init__(self, squares: Squares, x_unit: Array, y_unit: Array) -> None:
+        self._squares, self._x_unit, self._y_unit = squares, x_unit, y_unit
+        self.several = squares.targets.ndim > 1
+        """There are several targets."""
+        self.parts: list[Component] = []
+        self._coef = np.zeros((len(x_unit), len(y_unit)))
+        self._now = self._facts()
+
+    def add(self, part: Component) -> None:
+        self.parts.append(part)
+        self._coef += np.outer(part.rotation, part.slope)
+        self._now = self._facts()
+
+    def _facts(self) -> Facts:
+        squares, parts = self._squares, tuple(self.parts)
+        w = self._coef * self._y_unit / self._x_unit[:, None]
+        plain = squares.fit_of(w if self.several else w[:, 0])
+        fit = PLSFit(
+            plain.basis,
+            plain.series,
+            plain.given,
+            parts=parts,
+            x_units=(squares.power_means, self._x_unit),
+            y_units=(np.atleast_1d(squares.level), self._y_unit),
+        )
+        values = {"mse": squares.mse(fit), "count": len(parts)}
+        values["x_share"] = sum(part.x_share for part in parts)
+        values["y_share"] = sum(part.y_share for part in parts)
+        values["b"] = float(np.ravel(fit.intercept)[0])
+        return Facts(fit, (), values, {"coef": w[:, 0], "mean": fit.y_units[0]})
+
+    def step(self, phase: Phase, detail: Mapping[str, Array] = {}, **values: Any) -> Step:
+        now = self._now
+        facts = Facts(now.model, (), {**values, **now.values}, {**detail, **now.detail})
+        return Step(phase, facts, {"mse": now.values["mse"]}, 3 * self._coef.nbytes)
+
+    def aimed(self, w: Array, rotation: Array, pull: Array) -> Step:
+        total, phase = self._squares.total, AIMED_AT_SEVERAL if self.several else AIMED
+        detail = {"direction": w, "rotation": rotation, "pull": total * pull}
+        length = float(total * np.linalg.norm(pull))
+        return self.step(phase, detail, k=len(self.parts) + 1, length=length)
+
+    def worked(self, phase: Phase, square: float, products: tuple[Array, Array]) -> Step:
+        """For the last component, given the mean products of its t with itself, X and Y."""
+        part, total = self.parts[-1], self._squares.total
+        detail = {"direction": part.direction, "rotation": part.rotation, "q": part.slope}
+        detail |= {"p": part.loading, "tx": total * products[0], "ty": total * products[1]}
+        return self.step(phase, detail, k=len(self.parts), tt=total * square)
+
+    def ending(self, asked: int) -> Step:
+        phase = CONVERGED if len(self.parts) == asked else EXHAUSTED
+        return self.step(phase.but(working=FIRST_TARGET) if self.several else phase)

@@ -56,7 +56,7 @@ class Squares:
         cls, data: Data, basis: Basis, weights: Array | None = None
     ) -> Generator[None, None, "Squares"]:
         """``weights``, one for each active row, take the place of the data's own."""
-        X, y = (data.X[data.active], data.y[data.active]) if data.weighted else (data.X, data.y)
+        X, y = data.of_active(data.X), data.of_active(data.y)
         if weights is None and data.weighted:
             weights = data.weights[data.active]
         total, count = float(len(X) if weights is None else weights.sum()), basis.count
@@ -102,6 +102,12 @@ class Squares:
         missed = swept(self.rows @ fit.series[:-1] - self.targets, np.sqrt(self.variance))
         errors = np.square(missed).sum(axis=0) + self.floor
         return float(errors.sum() / errors.size)
+
+    def distance(self, one: Fit, other: Fit) -> float:
+        """The root mean square gap between two fits' predictions."""
+        change = other.series - one.series
+        shift = self.means.dot(change[:-1]) + change[-1]
+        return math.hypot(*self.rows.dot(change[:-1]).tolist(), shift)
 
     def _series(self, u: Array) -> Array:
         middle = swept(self.level - self.means.dot(u), np.abs(u).sum(axis=0))

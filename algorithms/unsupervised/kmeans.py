@@ -33,8 +33,8 @@ class _Points:
 
     def __init__(self, data: Data) -> None:
         self.data, self.rows = data, data.active
-        self.columns = np.ascontiguousarray((data.X[self.rows] if data.weighted else data.X).T)
-        self.weights = data.weights[self.rows] if data.weighted else data.weights
+        self.columns = np.ascontiguousarray(data.of_active(data.X).T)
+        self.weights = data.of_active(data.weights)
         self.unassigned = read_only(np.full(len(data.X), -1, np.int8))
 
     def assigned(self, model: Clusters, labels: Array, squared: Array) -> Clusters:

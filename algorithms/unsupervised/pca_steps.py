@@ -1,7 +1,14 @@
 """What PCA says at each step."""
 
+from collections.abc import Iterator
+from typing import Any
+
+from algorithms.core.arrays import Array
+from algorithms.core.data import Data
 from algorithms.core.i18n import N_
-from algorithms.core.step import Phase
+from algorithms.core.step import Facts, Phase, Step
+from algorithms.core.wording import subscript
+from algorithms.unsupervised.components import Components
 
 SPREAD = r"\mathbf{w}^\top \mathbf{C}\, \mathbf{w}"
 
@@ -100,3 +107,64 @@ LOSSLESS = CONVERGED.but(
         " turned the axes."
     )
 )
+
+
+def _sizes(data: Data) -> dict[str, Any]:
+    count = len(data.active)
+    return {"count": count, "features": data.features, "divisor": max(count - 1, 1)}
+
+
+def _scored(phase: Phase, facts: Facts, size: int = 0) -> Step:
+    return Step(phase, facts, {"variance": sum(facts.model.explained_variance.tolist(), 0.0)}, size)
+
+
+def _latest(model: Components, values: dict[str, Any], **detail: Array) -> Facts:
+    """About the last component."""
+    values = values | {"j": len(model.components), "variance": model.explained_variance.item(-1)}
+    return Facts(model, (), values, detail | {"w": model.components[-1]})
+
+
+def start(model: Components, data: Data, kept: int | None) -> Step:
+    return Step(START, Facts(model, (), _sizes(data) | {"n_components": kept}))
+
+
+def centred(model: Components, data: Data) -> Step:
+    detail = {"mean": model.mean, "sum": len(data.active) * model.mean}
+    return Step(CENTRE, Facts(model, (), _sizes(data), detail))
+
+
+def covariance(model: Components, data: Data) -> Step:
+    C, values = model.covariance, _sizes(data)
+    values |= {"total": float(C.trace()), "first": C.item(0)}
+    values["squares"] = C.item(0) * values["divisor"]
+    return _scored(COVARIANCE, Facts(model, (), values, {"diagonal": C.diagonal()}))
+
+
+def guess(model: Components) -> Step:
+    return _scored(NEXT_GUESS if len(model.components) > 1 else GUESS, _latest(model, {}))
+
+
+def turn(before: Components, model: Components, pulled: Array, length: float, angle: float) -> Step:
+    values = {"angle": angle, "length": length, "before": before.explained_variance.item(-1)}
+    facts = _latest(model, values, pulled=pulled, previous=before.components[-1])
+    return _scored(TURN, facts, 4 * pulled.nbytes)
+
+
+def component(model: Components) -> Step:
+    total = float(model.covariance.trace())
+    share = model.explained_variance.item(-1) / (total or 1)
+    values = {"index": subscript(len(model.components)), "total": total, "share": share}
+    return _scored(COMPONENT, _latest(model, values))
+
+
+def projected_and_rebuilt(model: Components, data: Data) -> Iterator[Step]:
+    """Both are worked through for the first point."""
+    row, kept = int(data.active[0]), len(model.components)
+    x, lost = data.X[row], float(model.eigenvalues[kept:].sum())
+    z, share = model.components @ (x - model.mean), lost / (float(model.covariance.trace()) or 1)
+    values = {"row": row, "kept": kept, "lost": lost, "share": 1 - share, "lost_share": share}
+    rebuilt = model.mean + z @ model.components
+    detail = {"x": x, "centred": x - model.mean, "z": z, "rebuilt": rebuilt}
+    facts = Facts(model, (row,), _sizes(data) | values, detail)
+    yield _scored(PROJECT, facts)
+    yield _scored(CONVERGED if lost else LOSSLESS, facts)

@@ -1,7 +1,15 @@
 """What t-SNE says at each step."""
 
+import math
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+
+from algorithms.core.arrays import Array
 from algorithms.core.i18n import N_
-from algorithms.core.step import Phase
+from algorithms.core.step import Facts, Phase, Step
+from algorithms.unsupervised.embedding import Embedding
 
 DIVERGENCE = r"\operatorname{KL}{(P \Vert Q)} = \sum_{i \ne j} p_{ij} \ln \frac{p_{ij}}{q_{ij}}"
 
@@ -102,3 +110,47 @@ NO_BETTER = DIVERGED.but(
         " iterations, or lower the learning rate."
     ),
 )
+
+_UPDATES = ((UPDATE, MEASURED), (EXAGGERATED, MEASURED_EXAGGERATED))
+
+
+def _setting(model: Embedding, rate: float) -> dict[str, Any]:
+    return {"count": len(model.places), "row": int(model.data.active[0]), "learning_rate": rate}
+
+
+def start(model: Embedding, init: str, rate: float) -> Step:
+    facts = Facts(model, (), _setting(model, rate), {"y": model.places[0]})
+    return Step(START if init == "pca" else RANDOM, facts)
+
+
+def similarities(
+    model: Embedding, rate: float, perplexity: float, asked: float, divergence: float
+) -> Step:
+    sigma, scores = np.asarray(model.sigma), {"divergence": divergence}
+    values = _setting(model, rate) | scores | {"perplexity": perplexity, "asked": asked}
+    values |= {"sigma": sigma[0], "narrowest": sigma.min(), "widest": sigma.max()}
+    return Step(AFFINITIES if perplexity == asked else LOWERED, Facts(model, (), values), scores)
+
+
+def update(
+    model: Embedding,
+    iteration: int,
+    exaggeration: float,
+    momentum: float,
+    divergence: float | None,
+    working: Mapping[str, Array],
+) -> Step:
+    """It keeps the ``working`` only of the point that moves furthest."""
+    i = int(np.einsum("ij,ij->i", working["move"], working["move"]).argmax())
+    row, detail = model.data.active.item(i), {k: v[i].copy() for k, v in working.items()}
+    values = {"exaggeration": exaggeration, "momentum": momentum, "iteration": iteration}
+    moved = {"row": row, "divergence": divergence, "distance": math.hypot(*detail["move"])}
+    scores = None if divergence is None else {"divergence": divergence}
+    facts = Facts(model, (row,), values | moved, detail)
+    return Step(_UPDATES[exaggeration > 1][bool(scores)], facts, scores, model.places.nbytes)
+
+
+def ending(model: Embedding, done: int, asked: int, first: float, last: float) -> Step:
+    phase = DIVERGED if done < asked else NO_BETTER if last > first + 1e-6 else CONVERGED
+    scores = {"divergence": last}
+    return Step(phase, Facts(model, (), scores | {"iteration": done}), scores)

@@ -5,7 +5,7 @@ from collections.abc import Generator
 import numpy as np
 
 from algorithms.core.i18n import N_, _
-from algorithms.regression.huber import HuberFit
+from algorithms.regression.huber_model import HuberFit
 from algorithms.regression.model import Fit
 from algorithms.regression.squares import Squares
 from explorer.scenes.frame import Frame

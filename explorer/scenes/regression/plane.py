@@ -4,7 +4,7 @@ import numpy as np
 
 from algorithms.core.arrays import Array
 from algorithms.core.i18n import _
-from algorithms.regression.huber import HuberFit, trust
+from algorithms.regression.huber_model import HuberFit, trust
 from algorithms.regression.log_linear import LogFit
 from algorithms.regression.model import Fit
 from explorer.scenes.frame import Frame

@@ -4,7 +4,7 @@ import numpy as np
 
 from algorithms.core.arrays import Array
 from algorithms.core.i18n import N_, _
-from algorithms.regression.pls import PLSFit
+from algorithms.regression.pls_model import PLSFit
 from explorer.scenes.frame import Frame
 from explorer.scenes.general.point_charts import Plotted, sampled
 from explorer.scenes.geometry import Viewport, fit, standing

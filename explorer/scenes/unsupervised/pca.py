@@ -7,7 +7,7 @@ import numpy as np
 from algorithms.core.arrays import Array
 from algorithms.core.i18n import N_, _
 from algorithms.core.wording import subscript
-from algorithms.unsupervised.pca import Components
+from algorithms.unsupervised.components import Components
 from explorer.scenes.frame import Frame
 from explorer.scenes.geometry import Viewport, ellipse, fit
 from explorer.scenes.marks import Area, Arrow, Crowd, Dots, Line, Mark, Path, Segments, Text, Tone

@@ -7,7 +7,7 @@ import numpy as np
 
 from algorithms.core.arrays import Array
 from algorithms.core.i18n import N_, _
-from algorithms.unsupervised.tsne import Embedding
+from algorithms.unsupervised.embedding import Embedding
 from explorer.scenes.frame import Frame, Unavailable
 from explorer.scenes.geometry import Viewport, ellipse, fit, standing
 from explorer.scenes.marks import Boxes, Dots, Mark, Path, Segments
