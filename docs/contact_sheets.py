@@ -21,6 +21,8 @@ from explorer.document.state import State, for_classroom
 from explorer.document.viewing import Viewing
 from explorer.examples import examples
 from explorer.resources import use_language
+from explorer.scenes.general.refitting import Refitting
+from explorer.scenes.wishes import Choose
 from explorer.ui import theme
 
 CAPTION = 18
@@ -91,6 +93,7 @@ def moments(window, view, steps):
         if view not in window.linked.views:
             continue
         window.linked.choose(view)
+        window.presenter.obey(Choose({f"run {view.name}": True}))
         settle(window)
         if (run := window.presenter.composition.secondary) and run.afresh:
             window.player.jump(round(share * run.timeline.last), secondary=True)
@@ -104,9 +107,11 @@ def rows(window, setting, seen, repeats):
         window.seek(step)
         views |= dict.fromkeys(window.linked.views)
     for place, view in enumerate(views):
-        shown, model = seen[setting, view], type(window.presenter.frame.model)
+        frame = window.presenter.frame
+        shown, model = seen[setting, frame.problem.task, view], type(frame.model)
         own = not place and setting != "pinned"
-        if not own and (model in shown or len(shown) >= repeats):
+        most = 1 if isinstance(view, Refitting) else repeats  # its work is long
+        if not own and (model in shown or len(shown) >= most):
             continue
         shown.add(model)
         whole = not place or any(method in vars(type(view)) for method in ("plane", "stage"))
