@@ -63,6 +63,11 @@ def checked_cost(cost: Any, data: Data) -> Array | None:
     return None if np.array_equal(matrix, 1 - np.eye(len(classes))) else read_only(matrix)
 
 
+def even_priors(data: Data) -> Array:
+    """What a model believes before anything is counted."""
+    return read_only(np.full(len(data.classes), 1 / len(data.classes)))
+
+
 def normalise(logs: Array) -> Array:
     """In place: the logarithms of shares that sum to 1 along the first axis."""
     logs -= logs.max(axis=0)

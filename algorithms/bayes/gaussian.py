@@ -5,9 +5,9 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from algorithms.bayes import gaussian_steps as told
-from algorithms.bayes.decision import COST, BayesModel, checked_cost, verdict
+from algorithms.bayes.decision import COST, BayesModel, checked_cost, even_priors, verdict
 from algorithms.bayes.moments import DDOF, VAR_FLOOR, Gaussian, Moments, per, tally
-from algorithms.core.arrays import Array, read_only
+from algorithms.core.arrays import Array
 from algorithms.core.data import Data
 from algorithms.core.i18n import N_
 from algorithms.core.learner import BAYES, Learner
@@ -90,11 +90,10 @@ class GaussianBayes(Learner):
     cost: tuple[tuple[float, ...], ...] | None = declare(None, COST)
 
     def train(self, data: Data) -> Run:
-        count = len(data.classes)
-        cost, even = checked_cost(self.cost, data), read_only(np.full(count, 1 / count))
+        cost, even = checked_cost(self.cost, data), even_priors(data)
         moments = yield from Moments.of(data, self.reg_param > 0)
         model = GaussianModel(data.classes, even, None, moments, ())
-        yield Step(told.START, Facts(model, values={"prior": 1 / count}), size=moments.size)
+        yield Step(told.START, Facts(model, values={"prior": even.item(0)}), size=moments.size)
 
         divisors = moments.divisors(self.ddof)
         for k, (mean, scatter) in enumerate(zip(moments.means, moments.scatters, strict=True)):

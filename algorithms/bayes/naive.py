@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from algorithms.bayes import naive_steps as told
-from algorithms.bayes.decision import COST, checked_cost, verdict
+from algorithms.bayes.decision import COST, checked_cost, even_priors, verdict
 from algorithms.bayes.moments import DDOF, VAR_FLOOR, class_rows
 from algorithms.bayes.naive_model import Bells, Counts, Estimate, NaiveModel
 from algorithms.core.arrays import Array, read_only
@@ -50,13 +50,12 @@ class NaiveBayes(Learner):
     cost: tuple[tuple[float, ...], ...] | None = declare(None, COST)
 
     def train(self, data: Data) -> Run:
-        count = len(data.classes)
-        cost, even = checked_cost(self.cost, data), read_only(np.full(count, 1 / count))
+        cost, even = checked_cost(self.cost, data), even_priors(data)
         model = NaiveModel(data.classes, even, None, data.attributes, ())
-        yield Step(told.START, Facts(model, values={"prior": 1 / count}))
+        yield Step(told.START, Facts(model, values={"prior": even.item(0)}))
 
         rows = yield from class_rows(data)
-        sizes = Counts(np.bincount(data.y, data.weights, count)[None], self.alpha)
+        sizes = Counts(np.bincount(data.y, data.weights, len(even))[None], self.alpha)
         before, model = model, replace(model, priors=read_only(sizes.shares[0]))
         yield from told.priors(before, model, rows, sizes)
 

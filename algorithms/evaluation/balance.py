@@ -7,7 +7,7 @@ import numpy as np
 
 from algorithms.core.arrays import Array, read_only
 from algorithms.core.data import Data
-from algorithms.evaluation.fitting import Job
+from algorithms.core.jobs import Job
 
 _DISTANCES = 400_000
 """Worked out between two pauses."""

@@ -8,8 +8,9 @@ from numpy.typing import ArrayLike
 
 from algorithms.core.arrays import Array, read_only
 from algorithms.core.data import Data
+from algorithms.core.jobs import Job
 from algorithms.core.learner import Learner
-from algorithms.evaluation.fitting import Job, error, held_out
+from algorithms.evaluation.fitting import error, held_out
 from algorithms.evaluation.splits import Split
 
 Errors = Iterator[Array | None]

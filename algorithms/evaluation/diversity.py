@@ -8,8 +8,9 @@ import numpy as np
 
 from algorithms.core.arrays import Array
 from algorithms.core.data import Data
+from algorithms.core.jobs import Job
 from algorithms.core.standardised import StandardisedModel
-from algorithms.evaluation.fitting import Job, error, predictions
+from algorithms.evaluation.fitting import error, predictions
 from algorithms.evaluation.splits import Split
 from algorithms.evaluation.sweeps import errors
 

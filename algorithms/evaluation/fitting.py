@@ -3,9 +3,8 @@
 A ``Job`` yields ``None`` every few milliseconds and returns its result. ``finish`` runs one.
 """
 
-from collections.abc import Generator
 from dataclasses import dataclass
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -14,13 +13,11 @@ from algorithms.core.arrays import Array
 from algorithms.core.columns import Attribute, coded_as
 from algorithms.core.data import Data
 from algorithms.core.i18n import N_
+from algorithms.core.jobs import Job
 from algorithms.core.learner import Learner
 from algorithms.core.model import Classifier, Model
 from algorithms.core.step import Facts, Phase, Run, Step
 from algorithms.evaluation.splits import Split
-
-T = TypeVar("T")
-Job = Generator[None, None, T]
 
 _CHUNK = 500
 _ONE_CLASS = Phase(
@@ -61,14 +58,6 @@ def baseline(data: Data) -> Baseline:
     shares = np.bincount(data.y, data.weights, len(data.classes)) / data.weights.sum()
     output = np.asarray(shares[1] - shares[0]) if len(shares) == 2 else shares
     return Majority(data.classes, data.attributes, output)
-
-
-def finish(job: Generator[Any, None, T]) -> T:
-    while True:
-        try:
-            next(job)
-        except StopIteration as done:
-            return done.value
 
 
 def part(data: Data, rows: Array, members: int = 1) -> Data:

@@ -12,11 +12,12 @@ from algorithms.core.data import Data
 from algorithms.core.driver import Driver
 from algorithms.core.errors import InputError
 from algorithms.core.i18n import N_, _
+from algorithms.core.jobs import Job
 from algorithms.core.learner import Learner
 from algorithms.core.parameters import Number
 from algorithms.core.standardised import Standardised
 from algorithms.core.step import Facts, Phase, Run, Step
-from algorithms.evaluation.fitting import Job, error_of, fitted
+from algorithms.evaluation.fitting import error_of, fitted
 from algorithms.evaluation.splits import Split, Splits, k_fold
 
 Measure = Callable[[Any, Data, Split], Job[Mapping[str, float]]]

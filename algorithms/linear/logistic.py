@@ -12,6 +12,7 @@ from algorithms.core.data import Data
 from algorithms.core.hyperplane import LinearClassifier
 from algorithms.core.i18n import N_
 from algorithms.core.learner import LINEAR_MODELS
+from algorithms.core.odds import softmax, softplus
 from algorithms.core.one_against_rest import RestModel, one_against_rest
 from algorithms.core.parameters import Number, declare
 from algorithms.core.step import Run
@@ -20,14 +21,6 @@ from algorithms.linear.objective import LinearObjective
 from algorithms.optimise.descent import SOLVERS, Descending, solver
 
 _LOG_ODDS = N_("log-odds; 0 is probability ½")
-
-
-def softplus(z: Array) -> Array:
-    """ln(1 + eᶻ), without overflow."""
-    tail = np.exp(-np.abs(z))
-    tail = np.log1p(tail, out=tail)
-    tail += np.maximum(z, 0)
-    return tail
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,9 +38,7 @@ class LogisticRestModel(RestModel):
 
     def predict_proba(self, X: ArrayLike) -> Array:
         """Each class's probability against the rest, scaled so that a row sums to 1."""
-        logs = -softplus(-self.decision_function(X))
-        odds = np.exp(logs - logs.max(axis=1, keepdims=True))
-        return odds / odds.sum(axis=1, keepdims=True)
+        return softmax(-softplus(-self.decision_function(X)).T).T
 
 
 class CrossEntropy(LinearObjective):

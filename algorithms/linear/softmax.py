@@ -13,6 +13,7 @@ from algorithms.core.errors import InputError
 from algorithms.core.hyperplane import Hyperplane
 from algorithms.core.i18n import N_, _
 from algorithms.core.model import Classifier
+from algorithms.core.odds import log_sum_exp, softmax
 from algorithms.core.one_against_rest import require_classes
 from algorithms.core.step import Run
 from algorithms.core.wording import number, subscript
@@ -21,19 +22,6 @@ from algorithms.linear.objective import DesignedObjective
 from algorithms.optimise.objective import BatchGradient
 
 _MOST_FOR_NEWTON = 1500
-
-
-def softmax(scores: Array) -> Array:
-    """Along the first axis."""
-    odds = np.exp(scores - scores.max(axis=0))
-    odds /= odds.sum(axis=0)
-    return odds
-
-
-def log_sum_exp(scores: Array) -> Array:
-    """Along the first axis."""
-    top = scores.max(axis=0)
-    return top + np.log(np.exp(scores - top).sum(axis=0))
 
 
 @dataclass(frozen=True, eq=False)

@@ -10,6 +10,7 @@ from algorithms.core.arrays import Array
 from algorithms.core.hyperplane import Hyperplane
 from algorithms.core.i18n import N_
 from algorithms.core.model import Classifier, Model
+from algorithms.core.odds import softmax, softplus
 from algorithms.neural.layers import Layout, with_ones
 from algorithms.neural.units import ROUNDING, SOFTMAX, THRESHOLD
 
@@ -110,4 +111,4 @@ class NetworkClassifier(NetworkModel, Classifier):
             return np.vstack([1 - f(z), f(z)]).T
         if self.layout.output is THRESHOLD:
             return np.eye(len(z))[z.argmax(axis=0)]
-        return SOFTMAX(z if f is SOFTMAX else -np.logaddexp(0, -z)).T
+        return softmax(z if f is SOFTMAX else -softplus(-z)).T

@@ -17,8 +17,8 @@ from algorithms.neural import units
 from algorithms.neural.layers import Layout
 from algorithms.neural.objective import NetworkLoss
 from algorithms.neural.settings import BATCHED, NetworkSettings
-from algorithms.neural.stopping import given_validation, set_aside
-from algorithms.neural.training import Schedule, backpropagation
+from algorithms.neural.stopping import Schedule, given_validation, set_aside
+from algorithms.neural.training import backpropagation
 from algorithms.neural.training_steps import OBJECTIVE, pseudocode
 from algorithms.optimise import descent
 from algorithms.optimise.moves import Plan
@@ -118,13 +118,9 @@ class NeuralNetwork(NetworkSettings):
                 " another solver."
             )
             raise InputError(message.format(limit=_MOST_FOR_NEWTON))
-        batch = (
-            1
-            if solver == "sgd"
-            else min(points, self.batch_size or 200)
-            if solver in BATCHED
-            else None
-        )
+        batch = None
+        if solver in ("sgd", *BATCHED):
+            batch = 1 if solver == "sgd" else min(points, self.batch_size or 200)
         rate = objective.safe_rate(batch or points) / (4 if solver in descent.COASTING else 1)
         if solver == "adam":  # its rate is a distance, which wide layers add up many times over
             rate = min(0.02, 0.16 / max(objective.layout.sizes))

@@ -7,6 +7,7 @@ import numpy as np
 
 from algorithms.core.arrays import Array
 from algorithms.core.i18n import N_
+from algorithms.core.odds import sigmoid, softmax
 
 ROUNDING = 1e-12
 """A threshold takes a net input this small for the zero that a hand calculation would give."""
@@ -25,25 +26,13 @@ class Activation(NamedTuple):
         return self.apply(z.copy())
 
 
-def _sigmoid(z: Array) -> Array:
-    """σ(z) = (1 + tanh(z/2)) / 2, a form that cannot overflow."""
-    z *= 0.5
-    np.tanh(z, out=z)
-    z *= 0.5
-    z += 0.5
-    return z
-
-
-def _softmax(z: Array) -> Array:
-    z -= z.max(axis=0)
-    np.exp(z, out=z)
-    z /= z.sum(axis=0)
-    return z
-
-
 ACTIVATIONS = {
     "logistic": Activation(
-        N_("Sigmoid"), _sigmoid, lambda a: a * (1 - a), r"1 / (1 + e^{-z})", "a\\,(1 - a)"
+        N_("Sigmoid"),
+        lambda z: sigmoid(z, z),
+        lambda a: a * (1 - a),
+        r"1 / (1 + e^{-z})",
+        "a\\,(1 - a)",
     ),
     "tanh": Activation(
         "tanh", lambda z: np.tanh(z, out=z), lambda a: 1 - a * a, r"\tanh z", "1 - a^2"
@@ -56,7 +45,9 @@ ACTIVATIONS = {
         N_("Threshold"), lambda z: np.greater(z, ROUNDING, out=z), np.zeros_like, "[z > 0]", "0"
     ),
 }
-SOFTMAX = Activation(N_("Softmax"), _softmax, np.ones_like, r"e^{z_k} / \sum_j e^{z_j}", "")
+SOFTMAX = Activation(
+    N_("Softmax"), lambda z: softmax(z, z), np.ones_like, r"e^{z_k} / \sum_j e^{z_j}", ""
+)
 
 
 class Output(NamedTuple):

@@ -194,9 +194,7 @@ class Descending(Differentiable):
         watch = Watch(objective, w, rash=plan.rate > safe_rate)
         closing = phases.UPDATES[self.solver]
         within, size = closing.but(level=1), plan.bytes_a_move(w)
-        whole = (
-            plan.batch is None and self.solver != "nesterov"
-        )  # a move's gradient is the one at w
+        at_w = plan.batch is None and self.solver != "nesterov"
         count, rate, gradient = 0, plan.rate, np.zeros_like(w)
 
         def end(phase: Phase) -> Step:
@@ -206,7 +204,7 @@ class Descending(Differentiable):
 
         for move in descend(objective, w, plan):
             if not move.start:
-                full = move.gradient if whole else objective.gradient(w)
+                full = move.gradient if at_w else objective.gradient(w)
                 if objective.steepness(full) <= self.tol:
                     break
             count, rate, gradient, after = move.step, move.rate, move.gradient, move.weights

@@ -11,6 +11,7 @@ from algorithms.core.arrays import Array
 from algorithms.core.data import Data
 from algorithms.core.errors import InputError
 from algorithms.core.i18n import N_, _
+from algorithms.core.jobs import finish
 from algorithms.core.learner import LINEAR_MODELS
 from algorithms.core.parameters import declare
 from algorithms.core.step import Facts, Phase, Run, Step
@@ -21,7 +22,7 @@ from algorithms.optimise import phases
 from algorithms.optimise.descent import Descending
 from algorithms.regression.basis import DEGREE, Basis
 from algorithms.regression.model import Fit
-from algorithms.regression.squares import Squares, at_once
+from algorithms.regression.squares import Squares
 
 _MOST_CELLS = 30_000_000
 _NARROW = N_(
@@ -57,7 +58,7 @@ def polynomial(data: Data, basis: Basis, penalty: float) -> Design:
         return rows
 
     def steadier() -> tuple[Design, Array]:
-        squares = at_once(Squares.of(data, basis))
+        squares = finish(Squares.of(data, basis))
         to_series, root = squares.whitening(penalty)
         rows = with_ones((basis.terms(X) - squares.means) @ to_series[:-1, :-1])
         ridge = root.T @ root if penalty else None

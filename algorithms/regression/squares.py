@@ -5,7 +5,7 @@ from collections.abc import Generator
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
 
@@ -14,7 +14,6 @@ from algorithms.core.data import Data
 from algorithms.regression.basis import Basis
 from algorithms.regression.model import Fit, swept
 
-T = TypeVar("T")
 _FLAT = 1e-13
 """A mixture of terms that varies less than this is constant, but for rounding."""
 
@@ -22,15 +21,6 @@ _FLAT = 1e-13
 @lru_cache(8)
 def _upper(size: int) -> Array:
     return np.tri(size).T
-
-
-def at_once(work: Generator[None, None, T]) -> T:
-    """The result of work that could have been spread out."""
-    while True:
-        try:
-            next(work)
-        except StopIteration as done:
-            return done.value
 
 
 @dataclass(frozen=True, eq=False)

@@ -10,6 +10,7 @@ import numpy as np
 from algorithms.core.arrays import Array, read_only
 from algorithms.core.data import Data
 from algorithms.core.i18n import N_
+from algorithms.core.jobs import Job
 from algorithms.core.learner import Inner, Learner
 from algorithms.core.one_against_rest import require_classes
 from algorithms.core.parameters import Choice, Flag, Number, declare, seed
@@ -18,7 +19,7 @@ from algorithms.core.step import Facts, Run, Step
 from algorithms.ensembles.members import Recorder
 from algorithms.evaluation import balance
 from algorithms.evaluation.balance import Synthetic, class_sizes
-from algorithms.evaluation.fitting import Job, baseline, predictions
+from algorithms.evaluation.fitting import baseline, predictions
 from algorithms.kernel.svm import SVM
 from algorithms.resampling import rebalanced_steps as say
 from algorithms.resampling.around import Around, ClassHolder

@@ -10,17 +10,14 @@ from algorithms.core.arrays import Array, grid_cells
 from algorithms.core.columns import Table
 from algorithms.core.data import Data
 from algorithms.core.i18n import N_
+from algorithms.core.jobs import Job
 from algorithms.core.model import Classifier
+from algorithms.core.odds import sigmoid
 from algorithms.evaluation.balance import class_sizes
-from algorithms.evaluation.fitting import Job
 
 _NEWTON_STEPS, _CHUNK = 100, 500
 _PROBABILITY_COST = 400
 """Probabilities have no shortcut over a grid, so it is kept coarser."""
-
-
-def _sigmoid(z: Array) -> Array:
-    return 0.5 + 0.5 * np.tanh(0.5 * z)
 
 
 def platt(scores: Array, positive: Array, weights: Array) -> Job[Array]:
@@ -35,7 +32,7 @@ def platt(scores: Array, positive: Array, weights: Array) -> Job[Array]:
         return weights @ (np.logaddexp(0, F @ at) - targets * (F @ at))
 
     for _step in range(_NEWTON_STEPS):
-        p = _sigmoid(F @ theta)
+        p = sigmoid(F @ theta)
         hessian = F.T * (weights * p * (1 - p)) @ F
         move = np.linalg.lstsq(hessian, F.T @ (weights * (p - targets)))[0]
         while np.abs(move).max() > 1e-9 and loss(theta - move) > loss(theta):
@@ -88,8 +85,8 @@ class Moved(Classifier):
     def _calibrated(self, scores: Array) -> Array:
         assert self.sigmoids is not None
         if len(self.classes) > 2:
-            return _sigmoid(scores * self.sigmoids[0] + self.sigmoids[1])
-        p = _sigmoid(scores * self.sigmoids[0, 0] + self.sigmoids[1, 0])
+            return sigmoid(scores * self.sigmoids[0] + self.sigmoids[1])
+        p = sigmoid(scores * self.sigmoids[0, 0] + self.sigmoids[1, 0])
         return np.column_stack([1 - p, p])
 
     def _shares(self, X: Array) -> Array:

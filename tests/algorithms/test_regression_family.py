@@ -22,10 +22,11 @@ from algorithms import (
     SoftmaxRegression,
     Standardised,
 )
+from algorithms.core.jobs import finish
 from algorithms.evaluation.regression import regression_errors
 from algorithms.regression.basis import Basis
 from algorithms.regression.coordinates import Bowl
-from algorithms.regression.squares import Squares, at_once
+from algorithms.regression.squares import Squares
 from tests.support import clouds, of_kind, points_of, record, sloped, table_of
 
 
@@ -192,7 +193,7 @@ def test_tiny_steps_in_a_narrow_valley_are_not_called_convergence():
 def test_the_pictured_path_is_scikit_learns(count, ratio):
     X, y, _weights = awry(0, 3, count)
     data, terms = Lasso().check(X, y), powers(X, 2)
-    squares = at_once(Squares.of(data, Basis.of(data, 2)))
+    squares = finish(Squares.of(data, Basis.of(data, 2)))
     alphas, coefs, _gaps = linear_model.enet_path(
         terms - terms.mean(axis=0), y - y.mean(), l1_ratio=ratio, alphas=[30, 1, 0.3, 0.02], **TIGHT
     )

@@ -10,9 +10,10 @@ from sklearn.preprocessing import StandardScaler
 from algorithms import CART, KNN, LEARNERS, SVM, LinearRegression, LogisticRegression, Standardised
 from algorithms import evaluation as ours
 from algorithms.core.driver import Driver
+from algorithms.core.jobs import finish
 from algorithms.ensembles.bagging import Bagging
 from algorithms.evaluation.diversity import disagreement, diversity
-from algorithms.evaluation.fitting import finish, fitted
+from algorithms.evaluation.fitting import fitted
 from algorithms.evaluation.variance import Refits
 from algorithms.resampling.estimates import ESTIMATOR, Bootstrap, CrossValidation, HoldOut
 from algorithms.resampling.rebalanced import METHODS, Rebalanced

@@ -11,10 +11,11 @@ from algorithms import InputError, Standardised, Step
 from algorithms.core.arrays import Array
 from algorithms.core.data import Validation
 from algorithms.core.i18n import _
+from algorithms.core.jobs import Job
 from algorithms.core.step import Run
 from algorithms.evaluation import friedman_steps, significance_steps
 from algorithms.evaluation.contests import Entrant, Errors, each_split, errors_on
-from algorithms.evaluation.fitting import Job, held_out
+from algorithms.evaluation.fitting import held_out
 from algorithms.evaluation.significance import binomial_test, mcnemar
 from algorithms.evaluation.splits import hold_out, k_fold
 from explorer.document.dataset import Part

@@ -7,6 +7,7 @@ import numpy as np
 from algorithms.core.arrays import Array
 from algorithms.core.hyperplane import Hyperplane
 from algorithms.core.i18n import _
+from algorithms.core.odds import sigmoid
 from algorithms.linear.logistic import LogisticModel
 from explorer.scenes.frame import Frame
 from explorer.scenes.geometry import Viewport
@@ -48,7 +49,7 @@ def _logistic(model: LogisticModel, frame: Frame, look: Look, viewport: Viewport
             )
     rows, label = thinned(frame.data.active, _("residual |y − p|"))
     xy, signs = frame.X[rows], frame.data.signs[rows]
-    missed = 0.5 * (1 - np.tanh(0.5 * signs * model.plane.at(xy)))
+    missed = sigmoid(-signs * model.plane.at(xy))
     marks.append(discs(frame, xy, missed, label))
     if before := _before(frame):
         marks.append(level_line(before, viewport, tone="soft", dashed=True, label=_("line before")))

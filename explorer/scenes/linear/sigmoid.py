@@ -6,7 +6,8 @@ import numpy as np
 
 from algorithms.core.arrays import Array
 from algorithms.core.i18n import N_, _
-from algorithms.linear.logistic import LogisticModel, Probabilistic, softplus
+from algorithms.core.odds import softplus
+from algorithms.linear.logistic import LogisticModel, Probabilistic
 from algorithms.optimise.newton import newton
 from explorer.scenes.frame import Frame, Unavailable
 from explorer.scenes.general.point_charts import Plotted, sampled

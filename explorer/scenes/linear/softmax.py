@@ -7,8 +7,9 @@ import numpy as np
 
 from algorithms.core.arrays import Array
 from algorithms.core.i18n import N_, _
+from algorithms.core.odds import softmax
 from algorithms.core.wording import number
-from algorithms.linear.softmax import SoftmaxModel, log_odds, softmax
+from algorithms.linear.softmax import SoftmaxModel, log_odds
 from explorer.scenes.frame import Frame
 from explorer.scenes.general.point_charts import Plotted, sampled
 from explorer.scenes.geometry import Viewport
