@@ -1,23 +1,31 @@
-"""Opening, saving, exporting and editing large data, and the command line. They have no rival."""
+"""Opening, saving, exporting and editing large data. They have no rival."""
 
-import subprocess
-import sys
 import tempfile
 from pathlib import Path
-from time import perf_counter
+
+from PySide6.QtCore import QPoint, Qt
+from PySide6.QtTest import QTest
 
 from algorithms import LogisticRegression
 from explorer.files import documents, spreadsheets, tables
 from explorer.files.choices import Choices
 from explorer.files.jobs import finished
 from explorer.ui.export.saving import Span, export
-from tests.benchmarks.common import Result, dataset
+from tests.benchmarks.common import Cell, figure, timed
+from tests.benchmarks.data import dataset
 from tests.benchmarks.window import opened
 
 
-def _command(*words):
-    command = [sys.executable, "-m", "explorer", *map(str, words)]
-    subprocess.run(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL, check=True)
+def _spray(window):
+    """A stroke of ten puffs, with a frame after each."""
+    plane, viewport = window.plane, window.plane.viewport()
+    window.use_tool("spray")
+    places = [plane.area.center().toPoint() + QPoint(10 * k, 0) for k in range(10)]
+    QTest.mousePress(viewport, Qt.MouseButton.LeftButton, pos=places[0])
+    for place in places[1:]:
+        window.presenter.flush()
+        QTest.mouseMove(viewport, place)
+    QTest.mouseRelease(viewport, Qt.MouseButton.LeftButton, pos=places[-1])
 
 
 def _jobs(window, folder):
@@ -42,26 +50,18 @@ def _jobs(window, folder):
         "add a point and paint": lambda: edit(
             lambda: window.plane.change(state.points.added([[0, 0]], 0))
         ),
+        "spray ten puffs, painting each": lambda: edit(lambda: _spray(window)),
         "undo and paint": lambda: edit(window.session.undo),
-        "`trace`": lambda: _command("trace", "logistic-regression", table),
-        "`render` a PNG": lambda: _command(
-            "render", "logistic-regression", table, "-o", folder / "a.png"
-        ),
     }
 
 
 def files(seed, only):
-    times = {}
-    for count in (2000, 100_000, 1_000_000):
+    """Files and edits, in seconds"""
+    for count in (200, 2000, 20_000, 100_000, 1_000_000):
         with (
             tempfile.TemporaryDirectory() as folder,
             opened(LogisticRegression(), *dataset("moons", count, seed)) as window,
         ):
             window.finish()
             for name, job in _jobs(window, Path(folder)).items():
-                start = perf_counter()
-                job()
-                times.setdefault(name, []).append(perf_counter() - start)
-    for name, seconds in times.items():
-        measured = ", ".join(f"{each:.2g}" for each in seconds) + " s"
-        yield Result("2,000, 100,000 and 1,000,000 rows", name, measured, "", None)
+                yield Cell(name, f"{count:,}", figure(timed(job)))

@@ -8,7 +8,7 @@ from time import perf_counter
 
 import algorithms
 import explorer
-from tests.benchmarks.common import Result
+from tests.benchmarks.common import Cell
 
 _BARE = """
 import PySide6.QtWidgets, pyqtgraph
@@ -50,22 +50,24 @@ def _time_to_paint(code):
         return perf_counter() - start
 
 
-def launch(seed, only):
-    for package in (algorithms, explorer):  # as installing does, and as pyqtgraph has been
+def compile_source():
+    """As installing does, and as the rivals' libraries have been."""
+    for package in (algorithms, explorer):
         compileall.compile_dir(package.__path__[0], quiet=1)
+
+
+def _row(row, measured, bar, unit, detail=""):
+    yield Cell(row, "Measured", f"{measured:.3g}{unit}", measured <= bar, detail=detail)
+    yield Cell(row, "Bar", f"{bar}{unit}")
+
+
+def processes(seed, only):
+    """Launch and memory"""
+    compile_source()
     pairs = [(_time_to_paint(_OURS), _time_to_paint(_BARE)) for _ in range(7)]
     ours, bare = map(statistics.median, zip(*pairs, strict=True))
-    measured = f"{ours / bare:.2f} of the time ({ours:.2f} s against {bare:.2f})"
-    yield Result(
-        "Launch to first frame",
-        "against a bare pyqtgraph window",
-        measured,
-        "1.5",
-        ours <= 1.5 * bare,
-    )
-
-
-def memory(seed, only):
+    detail = f"{ours:.2f} s against {bare:.2f}"
+    yield from _row("launch, against a bare window", ours / bare, 1.5, " times as long", detail)
     if sys.platform != "linux":
         return
     for name, learner in (
@@ -75,11 +77,5 @@ def memory(seed, only):
     ):
         code = _MEMORY.format(seed=seed, learner=learner)
         launched, added = map(float, subprocess.check_output([sys.executable, "-c", code]).split())
-        yield Result(
-            "Memory",
-            f"100,000 {name} steps, 10,000 points",
-            f"+{added:.0f} MB",
-            "300 MB",
-            added <= 300,
-        )
-    yield Result("Memory", "at launch", f"{launched:.0f} MB", "250 MB", launched <= 250)
+        yield from _row(f"added by 100,000 {name} steps on 10,000 points", added, 300, " MB")
+    yield from _row("memory at launch", launched, 250, " MB")

@@ -14,12 +14,11 @@ _EQUAL = {
 }
 
 CASES = {
-    "network": Case(NeuralNetwork(**_EQUAL), "moons", MLPClassifier(**_EQUAL)),
-    "network, three classes": Case(
-        NeuralNetwork(**_EQUAL), "three", MLPClassifier(**_EQUAL), seeks=()
+    "network": Case(
+        NeuralNetwork(**_EQUAL), "moons", MLPClassifier(**_EQUAL), rounds=("max_iter", 2, 20)
     ),
     "network regression": Case(
-        NeuralNetwork(task="regression", **_EQUAL), "wave", MLPRegressor(**_EQUAL), seeks=()
+        NeuralNetwork(task="regression", **_EQUAL), "wave", MLPRegressor(**_EQUAL), seeks=(2000,)
     ),
     "network in the window": Case(for_classroom(NeuralNetwork).replace(max_iter=2), "moons"),
     "network SGD": Case(NeuralNetwork(solver="sgd", max_iter=1), "moons", seeks=(), update_bar=100),
