@@ -109,7 +109,7 @@ def _learner(label: str) -> Choice:
 
 class NoFreeLunch(Demonstration):
     title = N_("No free lunch")
-    levels = (N_("Target"),)
+    levels = (N_("Target", "function"),)
     curves = {"mean_a": N_("mean error of A"), "mean_b": N_("mean error of B")}
     pseudocode = (
         N_("fix the training points X"),

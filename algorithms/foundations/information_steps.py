@@ -94,7 +94,7 @@ NO_WORD = CODES.but(
 GINI = Phase(
     "gini",
     5,
-    N_("Gini index"),
+    N_("Gini index", "of one set"),
     N_("Two outcomes drawn from p differ with probability {gini}. That is the Gini index."),
     r"\mathrm{Gini}(p) = \sum_k p_k (1 - p_k) = 1 - \sum_k p_k^2",
     "1 − ({terms}) = {gini}",

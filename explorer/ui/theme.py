@@ -113,13 +113,25 @@ def using(theme: Theme) -> Iterator[None]:
         choose(before)
 
 
+_FALLBACKS = [
+    "DejaVu Sans",
+    "Noto Sans CJK SC",
+    "Source Han Sans SC",
+    "PingFang SC",
+    "Microsoft YaHei UI",
+]
+"""For signs, then for Chinese. Left to choose, a system may draw it in its Japanese shapes."""
+
+
 @cache
 def _family() -> str:
     ids = [
         QFontDatabase.addApplicationFont(str(path))
         for path in sorted((ASSETS / "fonts").glob("*.otf"))
     ]
-    return QFontDatabase.applicationFontFamilies(ids[0])[0]
+    family = QFontDatabase.applicationFontFamilies(ids[0])[0]
+    QFont.insertSubstitutions(family, _FALLBACKS)
+    return family
 
 
 @cache

@@ -22,7 +22,7 @@ _NAMES = (
     N_("entropy"),
     N_("cross-entropy"),
     N_("KL divergence"),
-    N_("Gini index"),
+    N_("Gini index", "of one set"),
     N_("error", "rate"),
 )
 

@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from algorithms.core.arrays import Array
-from algorithms.core.i18n import N_, _
+from algorithms.core.i18n import N_, _, pgettext
 from algorithms.core.wording import number
 from explorer.scenes.frame import Frame
 from explorer.scenes.geometry import Viewport
@@ -50,7 +50,9 @@ def _box_chart(frame: Frame) -> Chart:
                     Segments(ends, tone="second", width=2, dashed=True, label=_("clipped off"))
                 )
                 marks.append(Dots(best[None], 9, "cross", tone="second"))
-            marks.append(Arrow(before, after, tone="accent", width=2.5, label=_("step")))
+            marks.append(
+                Arrow(before, after, tone="accent", width=2.5, label=pgettext("move", "step"))
+            )
         return [
             *marks,
             Dots(before[None], 8, "hollow"),

@@ -147,7 +147,7 @@ def _shares(frame: Frame, model: PLSFit) -> Chart:
 
 
 class PlsComponents(View):
-    title = N_("Components")
+    title = N_("Components", "each")
     rank = 10
 
     def offers(self, frame: Frame) -> bool:

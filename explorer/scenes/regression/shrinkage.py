@@ -18,7 +18,7 @@ from explorer.scenes.view import Chart, Cue, Look, View
 
 
 class SoftThreshold(View):
-    title = N_("Threshold")
+    title = N_("Threshold", "soft")
     rank = 11
 
     def offers(self, frame: Frame) -> bool:

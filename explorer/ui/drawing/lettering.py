@@ -1,17 +1,20 @@
 """Plain text on a canvas. Nothing here ever reads text as markup."""
 
+import re
 from functools import lru_cache
 
 import numpy as np
 from PySide6.QtCore import QRectF, QSizeF, Qt
 from PySide6.QtGui import QFontMetricsF, QPainter, QPen
 
+from algorithms.core.spacing import HAN
 from explorer.scenes.marks import Crowd, Text, Tone
 from explorer.ui.drawing.stamps import Stamp
 from explorer.ui.drawing.surface import Surface
 from explorer.ui.theme import Theme, font
 
 SIZE = 12
+_CHINESE = re.compile(f"[{HAN}，：；、]")
 _LONGEST = 340
 """Longer text wraps at this many pixels."""
 _FLAGS = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter | Qt.TextFlag.TextWordWrap
@@ -24,6 +27,13 @@ def measure(text: str, size: int = SIZE, bold: bool = False, longest: int = _LON
         .boundingRect(QRectF(0, 0, longest, 2000), _FLAGS, text)
         .size()
     )
+
+
+def headroom(text: str, size: int) -> int:
+    """How much taller its line is for holding Chinese. Nearly all of that is empty, at the top."""
+    if not _CHINESE.search(text):
+        return 0
+    return round(measure("字", size).height() - measure("x", size).height())
 
 
 @lru_cache(2048)
@@ -49,7 +59,8 @@ def lettered(
             painter.drawRoundedRect(rect.adjusted(0.5, 0.5, -0.5, -0.5), 4, 4)
         painter.setPen(theme.colour(tone))
         painter.setFont(font(size, bold))
-        painter.drawText(rect.adjusted(pad, 0, 0, 0), _FLAGS, text)
+        lift = headroom(text, size) // 2  # to the baseline of its Latin neighbours
+        painter.drawText(rect.adjusted(pad, -lift, 0, -lift), _FLAGS, text)
 
     return Stamp(rect.width(), rect.height(), draw)
 
