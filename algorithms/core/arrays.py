@@ -1,11 +1,12 @@
 """The array type, grids, and the read-only views that keep recorded history from changing."""
 
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 Array = NDArray[Any]
+Rows = TypeVar("Rows", Array, list[int])
 
 _LONG = 2500
 
@@ -50,3 +51,13 @@ def grid_sum(across: Array, up: Array) -> Array:
     left[..., 1] = right[..., 0, :] = 1
     left[..., 0], right[..., 1, :] = up, across
     return left @ right
+
+
+def every_nth(rows: Rows, most: int) -> Rows:
+    """At most so many, evenly picked."""
+    return rows[:: max(1, -(-len(rows) // most))]
+
+
+def drawn_from(rows: Array, most: int) -> Array:
+    """At most so many, picked at random but the same every time."""
+    return rows if len(rows) <= most else np.random.default_rng(0).choice(rows, most, replace=False)

@@ -22,6 +22,15 @@ def subscript(index: int) -> str:
     return str(index).translate(_SUBSCRIPTS)
 
 
+def superscript(power: int) -> str:
+    return str(power).translate(_SUPERSCRIPTS)
+
+
+def abridged(parts: Sequence[str], count: int, between: str = " + ") -> str:
+    """The first few of ``count`` things, and an ellipsis for any others."""
+    return between.join([*parts, *["…"] * (count > len(parts))])
+
+
 class Precise(float):
     """A number that must be shown closely enough to tell it from one ``gap`` away."""
 
@@ -50,8 +59,13 @@ def number(value: float | None, digits: int = 4) -> str:
         value = value * (1 + 1e-13 * (digits < 10)) + 0.0  # halves round up, as on a calculator
         text, _e, exponent = f"{value:.{digits}g}".partition("e")
         if exponent:
-            text += "×10" + str(int(exponent)).translate(_SUPERSCRIPTS)
+            text += "×10" + superscript(int(exponent))
     return text.replace("-", "−")
+
+
+def factor(value: float, digits: int = 4) -> str:
+    """In brackets if it is negative."""
+    return f"({number(value, digits)})" if value < 0 else number(value, digits)
 
 
 def counted(count: int, things: str) -> str:
@@ -116,7 +130,7 @@ class _Filler(Formatter):
             case "sign":
                 return "+1" if value > 0 else "−1"
             case "factor":
-                return f"({number(value)})" if value < 0 else number(value)
+                return factor(value)
             case "percent":
                 return number(100 * value, 3) + "%"
             case "digits":

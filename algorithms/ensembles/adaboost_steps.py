@@ -11,7 +11,7 @@ from algorithms.core.arrays import Array
 from algorithms.core.data import Data
 from algorithms.core.i18n import N_
 from algorithms.core.step import Phase
-from algorithms.core.wording import number
+from algorithms.core.wording import abridged, number
 from algorithms.ensembles.model import WeightedVote
 
 _ADDED = 5
@@ -123,7 +123,7 @@ def _added(weights: Array) -> str:
         f"{count} × " * (count > 1) + number(weight)
         for count, weight in zip(counts, ordered[firsts[:_ADDED]].tolist(), strict=True)
     ]
-    return " + ".join(terms + ["…"] * (len(firsts) > _ADDED))
+    return abridged(terms, len(firsts))
 
 
 class Round(NamedTuple):

@@ -19,7 +19,7 @@ from algorithms.core.columns import Attribute, coded_as
 from algorithms.core.data import Data
 from algorithms.core.model import Classifier
 from algorithms.core.one_against_rest import RestModel
-from algorithms.core.wording import number
+from algorithms.core.wording import abridged, number
 
 ANY = np.array([[-math.inf], [math.inf]])
 MOST_GENERAL = 1500
@@ -194,7 +194,7 @@ class Space(Classifier):
 
     def written(self, boxes: Array, most: int = 2) -> str:
         shown = [f"({', '.join(self.parts(box))})" for box in boxes[:most]]
-        return ",  ".join(shown + ["…"] * (len(boxes) > most)) or "∅"
+        return abridged(shown, len(boxes), ",  ") or "∅"
 
 
 @dataclass(frozen=True, eq=False)

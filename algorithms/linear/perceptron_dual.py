@@ -15,7 +15,7 @@ from algorithms.core.data import Data
 from algorithms.core.history import Journal
 from algorithms.core.i18n import N_
 from algorithms.core.step import Run, Step
-from algorithms.core.wording import Names, fill
+from algorithms.core.wording import Names, abridged, fill
 from algorithms.linear import perceptron_steps as primal
 from algorithms.linear.perceptron_steps import PerceptronModel
 
@@ -93,7 +93,7 @@ class _Counted(NamedTuple):
             fill(_TERM, {"alpha": alphas[j], "y": self.data.signs[j], "G": X[j] @ X[i]}, Names())
             for j in used[:_TERMS]
         ]
-        return values | {"terms": " + ".join(terms + ["…"] * (len(used) > _TERMS)) or "0"}
+        return values | {"terms": abridged(terms, len(used)) or "0"}
 
     @property
     def detail(self) -> Mapping[str, Array]:

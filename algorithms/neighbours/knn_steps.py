@@ -8,7 +8,7 @@ import numpy as np
 from algorithms.core.arrays import Array
 from algorithms.core.i18n import N_
 from algorithms.core.step import Facts, Phase, Step
-from algorithms.core.wording import number
+from algorithms.core.wording import abridged, factor, number
 from algorithms.neighbours.model import Neighbours, NeighbourVote
 
 PSEUDOCODE = (
@@ -141,14 +141,12 @@ def explain(model: Neighbours, x: Array, names: Sequence[str] = ()) -> Iterator[
     named = classes[targets] if voting else targets
     for j, (row, target) in enumerate(zip(found.tolist(), named.tolist(), strict=True)):
         gaps = (x - model.data.X[row])[:_TERMS].tolist()
-        terms = [
-            term.format(f"({number(g)})" if g < 0 and model.p == 2 else number(g)) for g in gaps
-        ]
+        terms = [term.format(factor(g) if model.p == 2 else number(g)) for g in gaps]
         values = {"k": k, "rank": j + 1, "row": row, "target": target, "p": model.p}
         values |= {
             "distance": distances.item(j),
             "weight": weights.item(j),
-            "terms": joint.join(terms + ["…"] * (len(x) > _TERMS)),
+            "terms": abridged(terms, len(x), joint),
         }
         yield Step(
             phase, Facts(model, found[: j + 1], values, detail), {"radius": distances.item(j)}

@@ -12,12 +12,11 @@ from typing import NamedTuple
 import numpy as np
 
 from algorithms.core.arrays import Array
-from algorithms.core.wording import subscript
+from algorithms.core.wording import subscript, superscript
 from algorithms.neural.units import Activation, Output
 
 _CACHED = 60_000
 """Signals of about this many numbers stay in the processor's cache."""
-_PRIMES = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
 
 
 def with_ones(X: Array) -> Array:
@@ -88,7 +87,7 @@ class Layout:
     def name(self, layer: int, neuron: int) -> str:
         """x₁ is an input, h₁ is hidden (h²₁ in the second of several layers) and o₁ an output."""
         letter = "x" if not layer else "o" if layer == self.depth else "h"
-        which = str(layer).translate(_PRIMES) * (letter == "h" and self.depth > 2)
+        which = superscript(layer) * (letter == "h" and self.depth > 2)
         return letter + which + subscript(neuron + 1)
 
     def link_name(self, index: int) -> str:

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from algorithms.core.arrays import Array
-from algorithms.core.wording import number
+from algorithms.core.wording import abridged, factor, number
 from algorithms.neural.layers import Layout, Trace
 from algorithms.neural.objective import targets_of
 from algorithms.optimise.records import Move
@@ -16,23 +16,13 @@ from algorithms.optimise.records import Move
 _MOST_TERMS, _MOST_LISTED = 2, 3
 
 
-def _factor(value: float, digits: int) -> str:
-    return f"({number(value, digits)})" if value < 0 else number(value, digits)
-
-
-def _cut(parts: list[str], count: int, between: str) -> str:
-    return between.join(parts + ["…"] * (count > len(parts)))
-
-
 def _products(left: Array, right: Array, digits: int) -> str:
     pairs = zip(left[:_MOST_TERMS], right, strict=False)
-    return _cut(
-        [f"{_factor(a, digits)} × {_factor(b, digits)}" for a, b in pairs], len(left), " + "
-    )
+    return abridged([f"{factor(a, digits)} × {factor(b, digits)}" for a, b in pairs], len(left))
 
 
 def _listed(values: Array, digits: int) -> str:
-    text = _cut([number(value, digits) for value in values[:_MOST_LISTED]], len(values), ", ")
+    text = abridged([number(value, digits) for value in values[:_MOST_LISTED]], len(values), ", ")
     return text if len(values) == 1 else f"({text})"
 
 
@@ -112,15 +102,15 @@ class Sweep:
         values |= {name: _listed(vector, digits) for name, vector in shown.items()}
         if self.layer > 0:
             weighed = _products(layers[k - 1][0, :-1], trace.outputs[k - 1], digits)
-            return values | {"terms": f"{weighed} + {_factor(layers[k - 1][0, -1], digits)}"}
+            return values | {"terms": f"{weighed} + {factor(layers[k - 1][0, -1], digits)}"}
         if self.layer < 0:
             weighed = _products(layers[k][:, 0], trace.deltas[k + 1], digits)
             return values | {"terms": weighed, "slope": number(layout.hidden.slope(a)[0], digits)}
         parts = trace.losses[trace.losses > 0] if len(a) > 1 else a[:0]
-        summed = _cut([number(part, digits) for part in parts[:_MOST_TERMS]], len(parts), " + ")
+        summed = abridged([number(part, digits) for part in parts[:_MOST_TERMS]], len(parts))
         return values | {
             "total": f"{summed} = " * (len(parts) > 1) + number(trace.losses.sum(), digits),
-            "t1": _factor(trace.target[0], digits),
+            "t1": factor(trace.target[0], digits),
         }
 
 
@@ -161,4 +151,4 @@ class Change:
         )
         vectors = {name: v[k] for name, v in detail.items() if name != "batch"}
         values |= {f"its_{name}": number(v, self.digits) for name, v in vectors.items()}
-        return values | {f"by_{name}": _factor(v, self.digits) for name, v in vectors.items()}
+        return values | {f"by_{name}": factor(v, self.digits) for name, v in vectors.items()}

@@ -39,6 +39,13 @@ class Timeline:
         self.wanted = wanted
         """The step to show as soon as it exists; ``None`` follows the end."""
 
+    @classmethod
+    def whole(cls, run: Run) -> "Timeline":
+        """A short run, recorded to its end."""
+        timeline = cls(run)
+        timeline.driver.advance()
+        return timeline
+
     def veil(self, last: int | None) -> None:
         """Hide the steps after ``last`` from all who read the timeline; ``None`` hides none."""
         recorded = self._recording.steps

@@ -25,12 +25,31 @@ def fit(xy: Array, padding: float = 0.08) -> Bounds:
     return x0, x1, y0, y1
 
 
+def extent_of(values: Array, padding: float = 0.08) -> tuple[float, float]:
+    """The same for one axis."""
+    return fit(np.column_stack([values, values]), padding)[:2]
+
+
+def notch(at: Array, low: int, high: int) -> int:
+    """The whole x that is nearest to the pointer, within limits."""
+    return int(np.clip(round(at[0]), low, high))
+
+
+def heading(degrees: Array | float) -> Array:
+    """A unit vector for each angle."""
+    return np.stack([np.cos(np.radians(degrees)), np.sin(np.radians(degrees))], axis=-1)
+
+
+def circle(sides: int = 96) -> Array:
+    """A closed path of radius 1."""
+    return heading(np.linspace(0, 360, sides + 1))
+
+
 def ellipse(centre: Array, covariance: Array, deviations: float = 1.0) -> Array:
     """A closed path, so many standard deviations from the centre. It eases smoothly."""
     variances, directions = np.linalg.eigh(covariance)
     root = directions * np.sqrt(np.maximum(variances, 0)) @ directions.T
-    angles = np.linspace(0, 2 * np.pi, 97)
-    return centre + deviations * np.column_stack([np.cos(angles), np.sin(angles)]) @ root
+    return centre + deviations * circle() @ root
 
 
 def standing(middles: Array, heights: Array, width: float = 0.76, base: float = 0.0) -> Array:

@@ -35,6 +35,7 @@ from explorer.scenes.workings import (
     point_size,
     spotlight,
     surroundings,
+    weighted_sizes,
 )
 
 MOST_SYMBOLS = 10_000
@@ -71,10 +72,8 @@ def _kinds(problem: Problem, looks: Appearance) -> tuple[Array, list[Tone], list
 
 
 def _sizes(problem: Problem, weights: Array, plain: int) -> Array:
-    """Area follows weight, and the mean weight in use has the plain size."""
     sizes = np.full(len(problem.points), float(plain))
-    scaled = plain * np.sqrt(weights / weights[weights > 0].mean())
-    sizes[problem.rows] = np.where(weights > 0, np.clip(scaled, 3, 3 * plain), 0)
+    sizes[problem.rows] = weighted_sizes(weights, plain) * (weights > 0)
     return sizes
 
 

@@ -8,7 +8,7 @@ from algorithms import Model
 from algorithms.core.arrays import Array
 from algorithms.core.i18n import N_, _
 from explorer.scenes.frame import Frame
-from explorer.scenes.geometry import Viewport, fit
+from explorer.scenes.geometry import Viewport, fit, notch
 from explorer.scenes.marks import Dots, Group, Mark, Path, Tone
 from explorer.scenes.regions import outline
 from explorer.scenes.view import Chart, Cue, Draw, Look
@@ -78,7 +78,7 @@ def progress_chart(frame: Frame, look: Look, titles: Mapping[str, str] | None = 
         return marks
 
     def nearest(at: Array) -> int:
-        return int(np.clip(round(at[0]), 0, frame.timeline.last))
+        return notch(at, 0, frame.timeline.last)
 
     everything = np.vstack(lines) if len(lines[0]) else np.zeros((1, 2))
     floor = [[0, everything[:, 1].min() if log else 0], [frame.timeline.last, everything[0, 1]]]

@@ -41,6 +41,27 @@ def _edge(grid: Grid, values: Array, **style: Any) -> Mark:
     return Contours(grid, values, [0.0] if np.ptp(values) > 1e-12 else [], **style)
 
 
+def lead_of(scores: Array, k: int) -> Array:
+    """How far class ``k``, along the first axis, is ahead of the best of the others."""
+    return scores[k] - np.delete(scores, k, axis=0).max(axis=0)
+
+
+def top_two(scores: Array, floor: float) -> tuple[Array, Array, Array]:
+    """Along the first axis: the winner, its score, and the runner-up's or else ``floor``."""
+    best, second = scores[0], np.full(scores[0].shape, floor)
+    slots = np.zeros(best.shape, np.uint8)
+    for slot, score in enumerate(scores[1:], 1):
+        slots[score > best] = slot
+        best, second = np.maximum(best, score), np.maximum(second, np.minimum(best, score))
+    return slots, best, second
+
+
+def highest(lines: Sequence[Line], tones: Sequence[Tone], **style: Any) -> Cells:
+    """Where each of some ``level_line``s has the highest score."""
+    normals, offsets = np.array([m.normal for m in lines]), np.array([m.offset for m in lines])
+    return Cells(normals, offsets, lines[0].origin, tones, True, label=_("boundary"), **style)
+
+
 def shaded(grid: Grid, values: Array, tones: Sequence[Tone], **style: Any) -> list[Mark]:
     """Two regions that pale towards the contour between them."""
     shade = np.clip(values, -1, 1) * 0.55 + np.clip(values, -0.09, 0.09) * 5
@@ -84,14 +105,7 @@ def _classes(model: Classifier, viewport: Viewport, tones: Sequence[Tone]) -> li
     if values.ndim == 2:
         return shaded(grid, values, tones, **boundary_style())
     scores = np.moveaxis(values, -1, 0)
-    best, second, slots = (
-        scores[0],
-        np.full(scores[0].shape, -np.inf),
-        np.zeros(scores[0].shape, np.uint8),
-    )
-    for slot, score in enumerate(scores[1:], 1):
-        slots[score > best] = slot
-        best, second = np.maximum(best, score), np.maximum(second, np.minimum(best, score))
+    slots, best, second = top_two(scores, -np.inf)
     leads = (score - np.where(slots == slot, second, best) for slot, score in enumerate(scores))
     edges = [Contours(grid, lead, [0.0], width=1.5, label=_("boundary")) for lead in leads]
     return [Field(grid, 2 * (best - second), tones, slots), *edges]
@@ -106,8 +120,7 @@ def _one_against_rest(model: RestModel, viewport: Viewport, tones: Sequence[Tone
         level_line(plane, viewport, tone=tone, dashed=True, label=_("one class against the rest"))
         for plane, tone in zip(planes, tones, strict=True)
     ]
-    normals, offsets = np.array([m.normal for m in lines]), np.array([m.offset for m in lines])
-    return [Cells(normals, offsets, viewport.centre, tones, True, label=_("boundary")), *lines]
+    return [highest(lines, tones), *lines]
 
 
 @singledispatch

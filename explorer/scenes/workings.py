@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from algorithms.core.arrays import Array
+from algorithms.core.arrays import Array, every_nth
 from algorithms.core.i18n import N_, _
 from explorer.scenes.frame import Frame
 from explorer.scenes.geometry import Viewport
@@ -24,6 +24,11 @@ _POINT_SIZES = ((60, 11), (300, 9), (1000, 7), (4000, 5))
 
 def point_size(count: int) -> int:
     return next((size for most, size in _POINT_SIZES if count <= most), 4)
+
+
+def weighted_sizes(weights: Array, plain: int) -> Array:
+    """Area follows weight, and the mean weight in use has the plain size."""
+    return np.clip(plain * np.sqrt(weights / weights[weights > 0].mean()), 3, 3 * plain)
 
 
 @singledispatch
@@ -85,17 +90,21 @@ def thinned(rows: Array, label: str) -> tuple[Array, str]:
     """At most ``MOST_MARKS`` of the rows, evenly picked, with a label that owns up to it."""
     if len(rows) <= MOST_MARKS:
         return rows, label
-    return rows[:: -(-len(rows) // MOST_MARKS)], _("{marks} (a sample)").format(marks=label)
+    return every_nth(rows, MOST_MARKS), _("{marks} (a sample)").format(marks=label)
 
 
 def predictions(frame: Frame, viewport: Viewport) -> list[Mark]:
     """The member's curve, regions or shaded surface."""
+    return frame.once("regions", viewport, lambda: predictions_of(frame.member, frame, viewport))
+
+
+def predictions_of(model: Any, frame: Frame, viewport: Viewport) -> list[Mark]:
+    """The same, drawn afresh for a stand-in."""
     if frame.data.features == 2 and not len(frame.data.classes):
-        span = frame.once_a_run(
-            "span", frame.step.path, lambda: (frame.data.y.min(), frame.data.y.max())
-        )
-        return frame.once("regions", viewport, lambda: relief(frame.member, viewport, *span))
-    return frame.once("regions", viewport, lambda: regions(frame.member, viewport, frame.tones))
+        y = frame.data.y
+        span = frame.once_a_run("span", frame.step.path, lambda: (y.min(), y.max()))
+        return relief(model, viewport, *span)
+    return regions(model, viewport, frame.tones)
 
 
 def sides(frame: Frame, names: tuple[str, str] = ("−1", "+1")) -> list[Mark]:
@@ -149,3 +158,11 @@ def witnesses(frame: Frame, straight: bool = True) -> list[Mark]:
                 )
             )
     return marks
+
+
+def asked_row(frame: Frame, look: Look) -> int | None:
+    """The learner's row that is selected or pointed at."""
+    rows = frame.problem.rows
+    if look.row is None or (place := int(rows.searchsorted(look.row))) == len(rows):
+        return None
+    return place if rows[place] == look.row else None

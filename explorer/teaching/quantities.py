@@ -11,6 +11,7 @@ import numpy as np
 
 from algorithms import InputError, Step
 from algorithms.core.i18n import _
+from algorithms.core.jobs import finish
 from algorithms.core.punctuation import series
 from algorithms.core.spacing import woven
 from algorithms.core.wording import Names, fill
@@ -46,12 +47,7 @@ def _error(moment: Moment, part: Part) -> float | None:
     problem, model = moment.training.problem, moment.frame.step.model
     if model is None or not problem.targets:
         return None
-    scoring = problem.error(model, problem.rows_of(part) if part else problem.rows)
-    try:
-        while True:
-            next(scoring)
-    except StopIteration as end:
-        return end.value
+    return finish(problem.error(model, problem.rows_of(part) if part else problem.rows))
 
 
 def _at_probe(moment: Moment, method: str) -> Any:

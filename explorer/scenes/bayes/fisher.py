@@ -2,18 +2,19 @@
 
 import math
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 
 from algorithms.bayes.lda_model import DiscriminantModel
 from algorithms.bayes.moments import per
-from algorithms.core.arrays import Array
+from algorithms.core.arrays import Array, drawn_from
 from algorithms.core.i18n import N_, _
 from algorithms.core.wording import number
 from explorer.scenes.bayes.common import MemberView, asked
 from explorer.scenes.bayes.lda import class_shapes, line_marks, reached, tip
 from explorer.scenes.frame import Frame
-from explorer.scenes.geometry import Viewport, fit
+from explorer.scenes.geometry import Viewport, extent_of, fit, heading
 from explorer.scenes.marks import Boxes, Dots, Line, Mark, Path, Segments, Text, Tone
 from explorer.scenes.regions import regions
 from explorer.scenes.view import Action, Chart, Cue, Draw, Handle, Look
@@ -24,10 +25,6 @@ _BINS = 36
 _MOST_POINTS = 3000
 
 
-def _unit(degrees: Array | float) -> Array:
-    return np.stack([np.cos(np.radians(degrees)), np.sin(np.radians(degrees))], axis=-1)
-
-
 def _angle(w: Array) -> float:
     return math.degrees(math.atan2(w[1], w[0]))
 
@@ -35,7 +32,7 @@ def _angle(w: Array) -> float:
 def _turned(frame: Frame, look: Look) -> Array | None:
     """The user's own direction."""
     angle = look.numbers("angle")
-    return None if angle is None or frame.data.features != 2 else _unit(angle)
+    return None if angle is None or frame.data.features != 2 else heading(angle)
 
 
 def _direction(frame: Frame, look: Look) -> Array:
@@ -47,21 +44,15 @@ def _direction(frame: Frame, look: Look) -> Array:
 
 
 def _some_rows(frame: Frame) -> Array:
-    active = frame.data.active
-    if len(active) <= _MOST_POINTS:
-        return active
-    return frame.once_a_run(
-        "fisher rows",
-        frame.step.path,
-        lambda: np.random.default_rng(0).choice(active, _MOST_POINTS, replace=False),
-    )
+    draw = partial(drawn_from, frame.data.active, _MOST_POINTS)
+    return frame.once_a_run("fisher rows", frame.step.path, draw)
 
 
 def _ratio_chart(frame: Frame, look: Look) -> Chart:
     scatters, w = frame.member.scatters, _direction(frame, look)
     best = _angle(np.vstack([scatters.best(), w])[0]) % 180
     angles = np.sort(np.append(np.linspace(0, 180, 181), best))
-    ratios, now = scatters.ratio(_unit(angles)), (_angle(w) % 180, float(scatters.ratio(w)))
+    ratios, now = scatters.ratio(heading(angles)), (_angle(w) % 180, float(scatters.ratio(w)))
     top = float(ratios.max()) or 1.0
     tone: Tone = "accent" if _turned(frame, look) is None else "second"
     marks: list[Mark] = [Path(np.column_stack([angles, ratios]), width=1.6)]
@@ -74,9 +65,9 @@ def _ratio_chart(frame: Frame, look: Look) -> Chart:
     ]
 
     def hover(at: Array, _viewport: Viewport) -> Cue:
-        across = Line(_unit(at[0] + 90), 0.0, scatters.moments.centre, tone="second", dashed=True)
+        across = Line(heading(at[0] + 90), 0.0, scatters.moments.centre, tone="second", dashed=True)
         return Cue(
-            f"{at[0]:.0f}°: J = {number(float(scatters.ratio(_unit(at[0]))))}",
+            f"{at[0]:.0f}°: J = {number(float(scatters.ratio(heading(at[0]))))}",
             lambda _view: [across],
         )
 
@@ -105,7 +96,7 @@ def _histogram(frame: Frame, look: Look) -> Chart:
     model: DiscriminantModel = frame.member
     w, rows = _direction(frame, look), _some_rows(frame)
     z, y = frame.X[rows] @ w, frame.data.y[rows]
-    low, high = fit(np.column_stack([z, z]), 0.04)[:2]
+    low, high = extent_of(z, 0.04)
     edges = np.linspace(low, high, _BINS + 1)
     bins = np.clip(((z - low) / (high - low) * _BINS).astype(int), 0, _BINS - 1)
     counts = np.bincount(y * _BINS + bins, frame.data.weights[rows], len(frame.tones) * _BINS)

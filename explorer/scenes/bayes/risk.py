@@ -8,7 +8,7 @@ from algorithms.bayes.naive_model import NaiveModel
 from algorithms.bayes.product import from_log
 from algorithms.core.arrays import Array
 from algorithms.core.i18n import N_, _
-from algorithms.core.wording import number
+from algorithms.core.wording import abridged, number
 from explorer.scenes.bayes.common import Asked, MemberView, asked, probe_mark
 from explorer.scenes.frame import Frame, Unavailable, innermost
 from explorer.scenes.geometry import Viewport
@@ -42,7 +42,7 @@ def _table(frame: Frame, sample: Asked, share: float) -> Chart:
     def hover(k: int, _column: int) -> Cue:
         terms = zip(model.losses[:, k], posteriors, strict=True)
         added = [f"{number(cost)} × {number(p, 3)}" for cost, p in terms if cost]
-        return Cue("R = " + (" + ".join(added[:4]) or "0") + " + …" * (len(added) > 4))
+        return Cue("R = " + (abridged(added[:4], len(added)) or "0"))
 
     headers = ["c", "P(c)", "p(x | c)", "P(c | x)", _("risk")]
     title = frame.captioned(sample.caption)

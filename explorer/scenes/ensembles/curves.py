@@ -7,13 +7,13 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from algorithms import Classifier
-from algorithms.core.arrays import Array
+from algorithms.core.arrays import Array, every_nth
 from algorithms.core.i18n import N_, _
 from algorithms.ensembles.model import Bagged, Ensemble, Vote, winners
 from explorer.document.dataset import Part
 from explorer.scenes.ensembles.members import EnsembleView, require_members, round_ends
 from explorer.scenes.frame import Frame, Unavailable
-from explorer.scenes.geometry import Viewport, fit
+from explorer.scenes.geometry import Viewport, fit, notch
 from explorer.scenes.marks import Dots, Group, Mark, Path, Tone
 from explorer.scenes.view import Chart, Cue, Look
 from explorer.scenes.wishes import Seek
@@ -71,7 +71,7 @@ def _by_members(
         ]
 
     def nearest(at: Array) -> int:
-        return int(np.clip(round(at[0]), first, last))
+        return notch(at, first, last)
 
     def hover(at: Array, _viewport: Viewport) -> Cue:
         count = nearest(at)
@@ -105,7 +105,7 @@ def _finished(frame: Frame) -> Any:
 def _held_errors(frame: Frame, model: Ensemble, part: Part) -> Generator[None, None, Array]:
     if not len(rows := frame.problem.rows_of(part)):
         return np.empty(0)
-    rows = rows[:: -(-len(rows) // _MOST_HELD)]
+    rows = every_nth(rows, _MOST_HELD)
     true, errors = np.asarray(frame.problem.outputs(rows)), []
     for output in model.staged(frame.inputs(rows)):
         if isinstance(model, Classifier):

@@ -10,7 +10,7 @@ from algorithms.ensembles.stump import Stump
 from explorer.scenes.ensembles.plane import newest, weights_of
 from explorer.scenes.ensembles.stump import rule
 from explorer.scenes.frame import Frame
-from explorer.scenes.geometry import Viewport, fit, standing
+from explorer.scenes.geometry import Viewport, extent_of, standing
 from explorer.scenes.marks import Boxes, Dots, Mark, Path, Segments, Text
 from explorer.scenes.regions import regions
 from explorer.scenes.rows import centrepiece, rows_chart
@@ -127,7 +127,7 @@ def _along_one_feature(_member: object, frame: Frame, look: Look) -> list[Chart]
     data, model = frame.data, frame.model
     if data.features > 1 or data.attributes[0].values or np.isnan(data.X).any():
         return [rows_chart(frame.problem, frame, look)]
-    rows, span = thinned(data.active, "")[0], fit(frame.whole_data.X[:, [0, 0]], 0.07)[:2]
+    rows, span = thinned(data.active, "")[0], extent_of(frame.whole_data.X[:, 0], 0.07)
     if isinstance(model, WeightedVote) and len(model.classes) == 2:
         return [_weights(frame, look, rows, span, 0.54), _sum(model, frame, rows, span)]
     return [_weights(frame, look, rows, span, 1)]

@@ -19,7 +19,7 @@ from algorithms.ensembles.model import (
 from explorer.scenes.frame import Frame
 from explorer.scenes.geometry import Viewport
 from explorer.scenes.marks import Contours, Dots, Field, Grid, Mark, Tone
-from explorer.scenes.regions import BOUNDARY_WIDTH, outline, regions, sample
+from explorer.scenes.regions import BOUNDARY_WIDTH, outline, regions, sample, top_two
 from explorer.scenes.trees.plane import margins
 from explorer.scenes.view import Look
 from explorer.scenes.workings import (
@@ -31,6 +31,7 @@ from explorer.scenes.workings import (
     probe_note,
     surroundings,
     thinned,
+    weighted_sizes,
 )
 
 _FAINT_CURVES = 12
@@ -68,11 +69,8 @@ def vote_regions(model: Ensemble, viewport: Viewport, tones: Sequence[Tone]) -> 
             Field(grid, lead, tones, depth=1.7, key="vote"),
             Contours(grid, lead, [0.0], width=BOUNDARY_WIDTH, label=_("boundary")),
         ]
-    scores = list(np.ascontiguousarray(np.moveaxis(lead, -1, 0)))
-    best, second, slots = scores[0], np.zeros_like(scores[0]), np.zeros(lead.shape[:2], np.uint8)
-    for slot, score in enumerate(scores[1:], 1):
-        slots[score > best] = slot
-        best, second = np.maximum(best, score), np.maximum(second, np.minimum(best, score))
+    scores = np.ascontiguousarray(np.moveaxis(lead, -1, 0))
+    slots, best, second = top_two(scores, 0.0)
     edges = [
         Contours(grid, (slots == slot) * 1.0, [0.5], width=1.5, label=_("boundary"))
         for slot in range(len(scores))
@@ -101,8 +99,7 @@ def mistakes(frame: Frame) -> list[Mark]:
     rows, label = thinned(frame.focus, _("the member's mistakes"))
     if not len(rows) or (weights := weights_of(frame)) is None:
         return []
-    plain = point_size(len(frame.problem.points))
-    sizes = np.clip(plain * np.sqrt(weights[rows] / weights[weights > 0].mean()), 3, 3 * plain)
+    sizes = weighted_sizes(weights, point_size(len(frame.problem.points)))[rows]
     return [Dots(frame.places(rows), sizes + 7, "ring", tone="accent", label=label, key="mistakes")]
 
 

@@ -11,7 +11,7 @@ from algorithms.core.wording import Precise
 from algorithms.ensembles.stump import Stump
 from explorer.scenes.ensembles.plane import mistakes
 from explorer.scenes.frame import Frame, Unavailable
-from explorer.scenes.geometry import Viewport, fit
+from explorer.scenes.geometry import Viewport, extent_of, fit
 from explorer.scenes.marks import Boxes, Dots, Line, Mark, Path, Text, Tone
 from explorer.scenes.regions import outline, regions
 from explorer.scenes.view import Chart, Cue, Look, View
@@ -94,7 +94,7 @@ def sweep_chart(
         return Cue(text, lambda plane: cut_line(feature, at, plane, width=2, dashed=True), k)
 
     heights = np.append(curve[:, 1], [0, level[0]])
-    bounds = (*fit(curve)[:2], *fit(np.column_stack([heights, heights]))[2:])
+    bounds = (*fit(curve)[:2], *extent_of(heights))
     axes = frame.problem.names.feature(feature), name
     return Chart(bounds, draw, axes, legend_rows=1, hover=hover)
 

@@ -11,7 +11,7 @@ from algorithms.ensembles.model import WeightedVote
 from explorer.scenes.ensembles.members import EnsembleView, in_hand, member_table, require_members
 from explorer.scenes.ensembles.plane import weights_of
 from explorer.scenes.frame import Frame, Unavailable
-from explorer.scenes.geometry import Viewport, standing
+from explorer.scenes.geometry import Viewport, notch, standing
 from explorer.scenes.marks import Boxes, Dots, Mark, Text
 from explorer.scenes.tables import Cell, Row, table_chart
 from explorer.scenes.view import Chart, Cue, Look
@@ -103,7 +103,7 @@ class BagCounts(EnsembleView):
             ]
 
         def hover(at: Array, _viewport: Viewport) -> Cue:
-            k = int(np.clip(round(at[0]), 0, times[-1]))
+            k = notch(at, 0, times[-1])
             text = frame.say(N_("drawn {k}×: {count:points}"), k=k, count=seen[k])
             return Cue(text, rows=np.flatnonzero(counts == k))
 

@@ -11,7 +11,7 @@ from algorithms.foundations.information import OUTCOMES, Distributions
 from algorithms.foundations.information_steps import unit_after
 from explorer.scenes.foundations.drawing import columns, reach, snapped
 from explorer.scenes.frame import Frame
-from explorer.scenes.geometry import Viewport
+from explorer.scenes.geometry import Viewport, notch
 from explorer.scenes.marks import Boxes, Crowd, Mark, Segments, Text, Tone
 from explorer.scenes.rows import centrepiece
 from explorer.scenes.view import Chart, Cue, Look, Place, Pull
@@ -102,7 +102,7 @@ def _bars(frame: Frame, look: Look, name: str, tone: Tone, title: str, place: Pl
         marks += [Text((x, 0), OUTCOMES[x], (0, -1), 2, bold=True)]
 
     def under(at: Array) -> int:
-        return int(np.clip(round(at[0]), 0, len(xs) - 1))
+        return notch(at, 0, len(xs) - 1)
 
     def grab(start: Array, _viewport: Viewport) -> Pull:
         def pull(at: Array) -> Adjust:

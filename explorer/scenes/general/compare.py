@@ -6,7 +6,8 @@ from algorithms.core.i18n import N_, _
 from algorithms.core.learner import EVALUATION
 from explorer.scenes.frame import Frame, Pending, Unavailable
 from explorer.scenes.general.judged import classifies
-from explorer.scenes.view import Action, Chart, Control, Look, Option, Secondary, View
+from explorer.scenes.general.refitting import run_switch
+from explorer.scenes.view import Chart, Control, Look, Option, Secondary, View
 from explorer.scenes.wishes import Choose
 
 if TYPE_CHECKING:
@@ -50,11 +51,7 @@ class Significance(View):
         from explorer.scenes.judging import trials
 
         stopped = _stopped(look)
-        tip = _(
-            "While it runs, every change is worked out again. Stopping keeps the results so far."
-        )
-        title = _("Run") if stopped else _("Stop")
-        switch = Action("run", title, lambda: Choose({_STOPPED: not stopped}), tip)
+        switch = run_switch(not stopped, Choose({_STOPPED: not stopped}))
         own = trials.controls(frame, look)
         one_fit = isinstance(own[0], Option) and own[0].chosen(look) == "binomial"
         return own if one_fit and not stopped else [*own, switch]

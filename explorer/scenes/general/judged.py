@@ -92,13 +92,7 @@ def scored(frame: Frame, part: str, position: int) -> Array:
 
 def recorded(frame: Frame, key: Hashable, run: Callable[[], Run]) -> Timeline:
     """A short secondary run, recorded to its end."""
-
-    def record() -> Timeline:
-        timeline = Timeline(run())
-        timeline.driver.advance()
-        return timeline
-
-    return frame.once("recorded", key, record)
+    return frame.once("recorded", key, lambda: Timeline.whole(run()))
 
 
 def lit_points(frame: Frame, rows: Array, tone: Tone, label: str) -> Dots:

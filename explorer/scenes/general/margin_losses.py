@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from algorithms import Classifier
-from algorithms.core.arrays import Array
+from algorithms.core.arrays import Array, every_nth
 from algorithms.core.data import Data
 from algorithms.core.i18n import N_, _
 from algorithms.core.punctuation import labelled
@@ -63,7 +63,7 @@ def _scorer(frame: Frame) -> tuple[Frame, Any] | None:
 
 
 def _margins(frame: Frame, model: Any, data: Data) -> tuple[Array, Array]:
-    rows = data.active[:: -(-len(data.active) // _MOST)]
+    rows = every_nth(data.active, _MOST)
     return rows, data.signs[rows] * model.decision_function(data.table[rows])
 
 

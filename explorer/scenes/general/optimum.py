@@ -14,7 +14,7 @@ from explorer.document.truth import Truth
 from explorer.scenes.frame import Frame
 from explorer.scenes.geometry import Viewport
 from explorer.scenes.marks import Boxes, Contours, Field, Grid, Group, Mark, Segments, Text, Tone
-from explorer.scenes.regions import regions, sample
+from explorer.scenes.regions import lead_of, regions, sample
 from explorer.scenes.view import Chart, Cue, Draw, Look, View
 
 
@@ -42,7 +42,7 @@ def _work_out(recipe: Recipe, swapped: bool) -> Generator[None, None, _Optimum]:
         truth = Truth(truth.axis, truth.logs.swapaxes(1, 2), truth.masses.swapaxes(1, 2))
     grid, best, edges = Grid(truth.axis, truth.axis), truth.best, []
     for k in range(1, len(truth.logs)):  # the first class's edges are all some other's too
-        lead = truth.logs[k] - np.delete(truth.logs, k, axis=0).max(axis=0)
+        lead = lead_of(truth.logs, k)
         label = _("best possible boundary")
         edges.append(Contours(grid, lead, [0.0], tone="second", width=2, label=label, front=True))
         yield

@@ -15,6 +15,7 @@ from explorer.document.timeline import Timeline
 from explorer.scenes.frame import Frame, Unavailable
 from explorer.scenes.geometry import Viewport
 from explorer.scenes.marks import Contours, Grid, Mark, Path
+from explorer.scenes.regions import lead_of
 from explorer.scenes.view import Action, Look, View
 from explorer.scenes.wishes import Choose
 
@@ -60,8 +61,7 @@ def traced(frame: Frame, grid: Grid, values: Array, **style: Any) -> list[Mark]:
     if values.ndim == 2:
         return [] if frame.problem.regression else [Contours(grid, values, [0.0], **style)]
     scores = np.ascontiguousarray(np.moveaxis(values, -1, 0))
-    leads = (scores[k] - np.delete(scores, k, 0).max(axis=0) for k in range(len(scores) - 1))
-    return [Contours(grid, lead, [0.0], **style) for lead in leads]
+    return [Contours(grid, lead_of(scores, k), [0.0], **style) for k in range(len(scores) - 1)]
 
 
 def sketch(
@@ -70,6 +70,11 @@ def sketch(
     """The curve or boundary of some other model than the frame's."""
     grid = grid_for(model, viewport)
     return traced(frame, grid, outputs(frame, model, grid, own), **style)
+
+
+def run_switch(running: bool, wish: Choose) -> Action:
+    tip = _("While it runs, every change is worked out again. Stopping keeps the results so far.")
+    return Action("run", _("Stop") if running else _("Run"), lambda: wish, tip)
 
 
 class Refitting(View):
@@ -113,8 +118,5 @@ class Refitting(View):
         return shelf[key]
 
     def switch(self, frame: Frame, look: Look) -> Action:
-        on, option = self.running(look), f"run {self.name}"
-        tip = _(
-            "While it runs, every change is worked out again. Stopping keeps the results so far."
-        )
-        return Action("run", _("Stop") if on else _("Run"), lambda: Choose({option: not on}), tip)
+        on = self.running(look)
+        return run_switch(on, Choose({f"run {self.name}": not on}))

@@ -1,7 +1,6 @@
 """Any regressor's errors: the usual measures, a residual plot and a histogram."""
 
 from collections.abc import Generator
-from time import perf_counter
 from typing import NamedTuple
 
 import numpy as np
@@ -11,11 +10,10 @@ from algorithms.core.arrays import Array
 from algorithms.core.i18n import N_, _
 from algorithms.core.wording import number
 from algorithms.evaluation.regression import Errors, regression_errors
-from explorer.document.dataset import Part
-from explorer.document.problem import CHUNK
-from explorer.scenes.frame import Frame, Unavailable
+from explorer.scenes.frame import Frame
+from explorer.scenes.general.judged import answers, part_option, rows_in
 from explorer.scenes.general.point_charts import Plotted, pointing_at
-from explorer.scenes.geometry import Viewport, fit
+from explorer.scenes.geometry import Viewport, extent_of
 from explorer.scenes.marks import Boxes, Mark, Text
 from explorer.scenes.tables import clipped
 from explorer.scenes.view import Chart, Control, Cue, Look, Option, View
@@ -62,20 +60,13 @@ def is_regressor(frame: Frame) -> bool:
     return frame.problem.regression and isinstance(frame.model, Model)
 
 
-def judged(frame: Frame, part: Part = Part.TRAINING, target: int = 0) -> Judged:
+def judged(frame: Frame, part: str = "training", target: int = 0) -> Judged:
     def work() -> Generator[None, None, Judged]:
-        problem, size, start, parts = frame.problem, CHUNK, 0, []
-        rows = problem.rows if part == Part.TRAINING else problem.rows_of(part)
-        if not len(rows):
-            raise Unavailable(_("There are no test points. Raise the test share, under Data."))
-        while start < len(rows):
-            began = perf_counter()
-            parts.append(frame.model.predict(frame.inputs(rows[start : start + size])))
-            start, size = start + size, size * (4 if perf_counter() - began < 0.002 else 1)
-            yield
+        rows = rows_in(frame.problem, part)
+        called = yield from answers(frame, rows, frame.model.predict)
         true, predicted = (
             np.reshape(values, (len(rows), -1))[:, target]
-            for values in (problem.outputs(rows), np.concatenate(parts))
+            for values in (frame.problem.outputs(rows), called)
         )
         predicted = np.clip(predicted, -1e100, 1e100)
         residuals = true - predicted
@@ -133,9 +124,6 @@ class Residuals(View):
 
     def _options(self, frame: Frame) -> list[Option]:
         problem, columns = frame.problem, frame.problem.dataset.columns
-        parts = {"training": _("Training points"), "test": _("Test points")}
-        if (problem.dataset.part == Part.VALIDATION).any():
-            parts["validation"] = _("Validation points")
         across = {-1: _("Against ŷ")} | {
             k: _("Against {column}").format(column=clipped(columns[k].name, 70))
             for k in problem.features[:_MOST_CHOICES]
@@ -143,7 +131,7 @@ class Residuals(View):
         }
         targets = {k: clipped(columns[c].name, 70) for k, c in enumerate(problem.targets)}
         return [
-            Option("part", _("Points to judge on"), parts),
+            part_option(frame),
             Option("against", _("Horizontal axis"), across),
             Option("target", _("Target"), targets),
         ]
@@ -153,7 +141,7 @@ class Residuals(View):
 
     def charts(self, frame: Frame, look: Look) -> list[Chart]:
         part, against, target = (option.chosen(look) for option in self._options(frame))
-        result = judged(frame, Part[part.upper()], target)
+        result = judged(frame, part, target)
         picked, label = result.sample(look)
         x, name = result.predicted[picked], _("prediction ŷ")
         if against >= 0:
@@ -169,7 +157,7 @@ class Residuals(View):
 
         span = x if np.ptp(x) > 1e-12 * np.abs(x).max() else np.append(x, result.true[picked])
         bounds = (
-            *fit(np.column_stack([span, span]), 0.06)[:2],
+            *extent_of(span, 0.06),
             -1.12 * result.reach,
             1.12 * result.reach,
         )

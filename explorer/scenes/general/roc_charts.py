@@ -4,13 +4,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from algorithms.core.arrays import Array
+from algorithms.core.arrays import Array, every_nth
 from algorithms.core.i18n import N_, _
 from algorithms.core.wording import number
 from algorithms.evaluation import roc
 from explorer.scenes.frame import Frame, Unavailable
 from explorer.scenes.general.judged import rows_cue, rows_in, scored
-from explorer.scenes.geometry import Viewport, fit
+from explorer.scenes.geometry import Viewport, extent_of
 from explorer.scenes.marks import Area, Boxes, Dots, Mark, Path, Segments, Text, Tone
 from explorer.scenes.regions import above
 from explorer.scenes.view import Chart, Cue, Look
@@ -79,7 +79,7 @@ def corners(ranking: roc.Ranking) -> tuple[Array, Array]:
     """The ROC curve, and the entries where it turns: at most a few hundred of those."""
     up, right = np.diff(ranking.tp), np.diff(ranking.fp)
     turns = 1 + np.flatnonzero(up[1:] * right[:-1] != up[:-1] * right[1:])
-    kept = np.concatenate([[0], turns[:: 1 + len(turns) // _CURVE_POINTS], [len(up)]])
+    kept = np.concatenate([[0], every_nth(turns, _CURVE_POINTS), [len(up)]])
     return np.column_stack([ranking.fpr, ranking.tpr]), kept
 
 
@@ -132,7 +132,7 @@ def threshold_cue(frame: Frame, sweep: Sweep, step: int) -> Cue:
 def histogram_chart(frame: Frame, look: Look, sweep: Sweep, probed: int | None) -> Chart:
     """Positives stand on the axis and negatives hang from it."""
     finite = sweep.ranking.thresholds[1:]
-    low, high = fit(np.array([[finite[-1], 0], [finite[0], 0]]), 0.001)[:2]
+    low, high = extent_of(finite[[0, -1]], 0.001)
 
     def bars() -> tuple[list[Mark], float]:
         edges, marks, tallest = np.linspace(low, high, _BINS + 1), [], 1.0

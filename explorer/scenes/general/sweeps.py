@@ -15,7 +15,7 @@ from algorithms.core.parameters import LARGEST
 from algorithms.core.step import Run
 from explorer.scenes.frame import Frame, Unavailable
 from explorer.scenes.general.refitting import Refitting, as_trained, error_name, sketch, subject
-from explorer.scenes.geometry import Viewport, fit
+from explorer.scenes.geometry import Viewport, extent_of
 from explorer.scenes.marks import Area, Dots, Mark, Path, Segments, Text, Tone
 from explorer.scenes.view import Chart, Control, Cue, Look, Option, Secondary
 from explorer.scenes.wishes import Adjust, Seek, Wish
@@ -162,7 +162,7 @@ class Sweeping(Refitting):
             title = frame.say(N_("{done} of {total} fits done"), done=sweep.fits, total=total)
         else:
             title = frame.say(N_("Means over {count} folds"), count=len(sweep.splits))
-        x0, x1 = fit(np.column_stack([ends, ends]), 0.06)[:2]
+        x0, x1 = extent_of(ends, 0.06)
         return Chart(
             (x0, x1, -0.04 * (top or 1), 1.2 * (top or 1)),
             lambda viewport: [*marks, *more(viewport)],

@@ -17,7 +17,7 @@ from explorer.document.generators import SHAPES, Recipe
 from explorer.scenes.frame import Frame, Unavailable
 from explorer.scenes.general import refitting
 from explorer.scenes.general.refitting import Refitting, as_trained, error_name, subject, traced
-from explorer.scenes.geometry import Viewport
+from explorer.scenes.geometry import Viewport, notch
 from explorer.scenes.marks import Area, Boxes, Field, Grid, Mark, Segments, Text, Tone
 from explorer.scenes.view import Chart, Control, Cue, Draw, Look, Option, Secondary
 from explorer.scenes.wishes import Seek
@@ -173,7 +173,7 @@ class BiasVariance(Refitting):
             return [*marks, Segments(ends, tone="accent", key="fits")]
 
         def nearest(at: Array) -> int:
-            return int(np.clip(round(at[0]), 1, len(parts)))
+            return notch(at, 1, len(parts))
 
         def hover(at: Array, _viewport: Viewport) -> Cue:
             model = refits.models[nearest(at) - 1]

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from algorithms.core.arrays import Array
+from algorithms.core.arrays import Array, every_nth
 from algorithms.core.i18n import N_, _
 from algorithms.core.wording import number
 from algorithms.evaluation.curves import CostCurve, PrecisionRecall
@@ -104,7 +104,7 @@ def cost_chart(frame: Frame, look: Look, sweep: Sweep, probed: int | None) -> Ch
         fpr, fnr = ranking.fp[entries] / ranking.fp[-1], 1 - ranking.tp[entries] / ranking.tp[-1]
         return np.column_stack([np.zeros(len(fpr)), fpr, np.ones(len(fpr)), fnr])
 
-    drawn = sweep.stops[:: -(-len(sweep.stops) // _LINES)]
+    drawn = every_nth(sweep.stops, _LINES)
     envelope = np.column_stack([so_far.probability_cost, so_far.cost])
     marks: list[Mark] = [
         Area(np.vstack([envelope, [1, 0]]), tone="ink", opacity=0.12),

@@ -14,12 +14,12 @@ from algorithms.kernel.duality import best_scale
 from algorithms.kernel.svm import SVM
 from explorer.scenes.frame import Frame, Unavailable
 from explorer.scenes.geometry import Viewport
-from explorer.scenes.kernel.support import asked_row, draws_on_plane, slack_lines, trained
+from explorer.scenes.kernel.support import draws_on_plane, slack_lines, trained
 from explorer.scenes.marks import Band, Boxes, Dots, Mark, Segments, Text, Tone
 from explorer.scenes.regions import halves, level_line
 from explorer.scenes.view import Action, Chart, Control, Cue, Draw, Handle, Look, Option, View
 from explorer.scenes.wishes import Choose
-from explorer.scenes.workings import MOST_MARKS, sides, spotlight, thinned
+from explorer.scenes.workings import MOST_MARKS, asked_row, sides, spotlight, thinned
 
 
 class Attempt:

@@ -2,15 +2,16 @@
 
 import numpy as np
 
-from algorithms.core.arrays import Array
+from algorithms.core.arrays import Array, every_nth
 from algorithms.core.i18n import N_, _
 from algorithms.core.wording import number
 from explorer.scenes.frame import Frame, Unavailable
 from explorer.scenes.geometry import Viewport
-from explorer.scenes.kernel.support import KernelView, asked_row
+from explorer.scenes.kernel.support import KernelView
 from explorer.scenes.marks import Boxes, Contours, Mark, Text, Tiles
 from explorer.scenes.view import Chart, Cue, Draw, Look, Option
 from explorer.scenes.wishes import Select
+from explorer.scenes.workings import asked_row
 
 _MOST = 150
 _WRITTEN = 7
@@ -52,12 +53,11 @@ class Gram(KernelView):
         rows = frame.member.support if order == "support" else data.active
         if not len(rows):
             raise Unavailable(_("There are no support vectors yet. Step forward."))
-        stride = -(-len(rows) // _MOST)
-        rows = rows[::stride]
+        sampled, rows = len(rows) > _MOST, every_nth(rows, _MOST)
         if order != "rows" and len(rows) > _WRITTEN:
             keys = [data.X[rows, 0]] + [data.y[rows]] * bool(len(data.classes))
             rows = rows[np.lexsort(keys)]
-        return rows, stride > 1
+        return rows, sampled
 
     def charts(self, frame: Frame, look: Look) -> list[Chart]:
         frame = frame.nearest_member()

@@ -10,10 +10,11 @@ from algorithms.core.i18n import N_, _
 from algorithms.core.wording import number, subscript
 from algorithms.kernel.duality import Conditions
 from explorer.scenes.frame import Frame
-from explorer.scenes.kernel.support import KernelView, asked_row, conditions
+from explorer.scenes.kernel.support import KernelView, conditions
 from explorer.scenes.tables import Cell, Row, table_chart
 from explorer.scenes.view import Chart, Cue, Look
 from explorer.scenes.wishes import Select
+from explorer.scenes.workings import asked_row
 
 _MOST_FEATURES = 12
 _MARGIN = (

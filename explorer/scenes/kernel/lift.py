@@ -17,12 +17,12 @@ from algorithms.kernel.svm import SVM
 from explorer.scenes.frame import Frame
 from explorer.scenes.geometry import Viewport
 from explorer.scenes.kernel.cube import EDGES, Camera, section
-from explorer.scenes.kernel.support import asked_row, draws_on_plane, trained
+from explorer.scenes.kernel.support import draws_on_plane, trained
 from explorer.scenes.marks import Area, Contours, Dots, Grid, Mark, Path, Segments, Text
 from explorer.scenes.regions import outline, shaded
 from explorer.scenes.view import Chart, Control, Cue, Dial, Draw, Look, Option, Pull, View
 from explorer.scenes.wishes import Choose
-from explorer.scenes.workings import point_size, sides, thinned
+from explorer.scenes.workings import asked_row, point_size, sides, thinned
 
 _HOME = Camera(0.55, 0.33)
 _MESH, _EVERY = 41, 4

@@ -14,7 +14,7 @@ from algorithms.kernel.model import KernelModel, SupportModel
 from algorithms.kernel.svm import SVM
 from explorer.scenes.frame import Frame
 from explorer.scenes.marks import Dots, Mark, Segments, Style, Tone
-from explorer.scenes.view import Look, View
+from explorer.scenes.view import View
 from explorer.scenes.workings import MOST_MARKS, point_size, spotlight, thinned
 
 _AT_ONCE = 3_000_000
@@ -54,14 +54,6 @@ def trained(learner: Learner, data: Data) -> Generator[None, None, Step]:
     for step in filter(None, learner.run_on(data)):  # noqa: B007
         yield
     return step
-
-
-def asked_row(frame: Frame, look: Look) -> int | None:
-    """The learner's row that is selected or pointed at."""
-    rows = frame.problem.rows
-    if look.row is None or (place := int(rows.searchsorted(look.row))) == len(rows):
-        return None
-    return place if rows[place] == look.row else None
 
 
 def slack_lines(ends: Array, label: str = "") -> list[Mark]:

@@ -6,12 +6,12 @@ from algorithms.core.arrays import Array
 from algorithms.core.i18n import N_, _
 from algorithms.kernel.model import TubeModel
 from explorer.scenes.frame import Frame
-from explorer.scenes.geometry import Viewport, fit
-from explorer.scenes.kernel.support import asked_row, conditions, slack_lines
+from explorer.scenes.geometry import Viewport, extent_of
+from explorer.scenes.kernel.support import conditions, slack_lines
 from explorer.scenes.marks import Boxes, Dots, Mark, Segments, Tone
 from explorer.scenes.view import Chart, Cue, Look, Pull, View
 from explorer.scenes.wishes import Adjust, Select
-from explorer.scenes.workings import thinned
+from explorer.scenes.workings import asked_row, thinned
 
 
 class Tube(View):
@@ -35,7 +35,7 @@ class Tube(View):
         ]
         asked = asked_row(frame, look)
         # The range must not follow ε, or the edge would slip away from under a drag.
-        x0, x1 = fit(every[frame.data.active][:, [0, 0]])[:2]
+        x0, x1 = extent_of(y[frame.data.active])
         reach = max((x1 - x0) / 4, 1.1 * float(np.abs(xy[:, 1]).max()))
         edges = np.array([[x0, side, x1, side] for side in (-epsilon, epsilon)])
         marks: list[Mark] = [

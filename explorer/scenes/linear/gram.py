@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from algorithms.core.arrays import Array
+from algorithms.core.arrays import Array, every_nth
 from algorithms.core.i18n import N_, _
 from algorithms.core.wording import number
 from algorithms.linear.perceptron_dual import DualModel
@@ -73,7 +73,7 @@ def _table(frame: Frame, look: Look) -> Chart:
 def _heat_map(frame: Frame, look: Look) -> Chart:
     """In order of class. Of many points, it shows a sample and the step's own."""
     data, alpha = frame.data, frame.member.alpha
-    rows = data.active[:: -(-len(data.active) // _MOST_SHADED)]
+    rows = every_nth(data.active, _MOST_SHADED)
     if len(rows) < len(data.active):
         heaviest = frame.member.support[np.argsort(-alpha[frame.member.support])[:20]]
         rows = np.union1d(rows, np.append(heaviest, frame.focus))

@@ -16,7 +16,6 @@ from explorer.scenes.geometry import Viewport
 from explorer.scenes.linear.fits import batch, discs
 from explorer.scenes.marks import (
     Arrow,
-    Cells,
     Contours,
     Dots,
     Grid,
@@ -26,7 +25,7 @@ from explorer.scenes.marks import (
     Text,
     Tone,
 )
-from explorer.scenes.regions import above, level_line, outline, regions, shaded
+from explorer.scenes.regions import above, highest, lead_of, level_line, outline, regions, shaded
 from explorer.scenes.tables import Cell, Row, clipped, table_chart
 from explorer.scenes.view import Chart, Look, View
 from explorer.scenes.workings import picture, thinned
@@ -41,19 +40,14 @@ def _scores(model: SoftmaxModel, grid: Grid) -> Array:
 
 @regions.register
 def _regions(model: SoftmaxModel, viewport: Viewport, tones: Sequence[Tone]) -> list[Mark]:
-    lines = [level_line(plane, viewport) for plane in model.planes]
-    normals, offsets = np.array([m.normal for m in lines]), np.array([m.offset for m in lines])
-    return [
-        Cells(normals, offsets, viewport.centre, tones, True, label=_("boundary"), key="regions")
-    ]
+    return [highest([level_line(plane, viewport) for plane in model.planes], tones, key="regions")]
 
 
 @outline.register
 def _outline(model: SoftmaxModel, viewport: Viewport, **style: Any) -> list[Mark]:
     grid = viewport.grid(64)
     scores = _scores(model, grid)
-    leads = (own - np.delete(scores, k, axis=0).max(axis=0) for k, own in enumerate(scores))
-    return [Contours(grid, lead, [0.0], **style) for lead in leads]
+    return [Contours(grid, lead_of(scores, k), [0.0], **style) for k in range(len(scores))]
 
 
 @above.register

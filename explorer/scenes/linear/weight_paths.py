@@ -10,7 +10,7 @@ from algorithms.core.arrays import Array
 from algorithms.core.i18n import N_, _
 from algorithms.core.wording import number
 from explorer.scenes.frame import Frame
-from explorer.scenes.geometry import Viewport, fit
+from explorer.scenes.geometry import Viewport, extent_of
 from explorer.scenes.marks import Dots, Group, Mark, Path, Tone
 from explorer.scenes.progress import ghost
 from explorer.scenes.tables import clipped
@@ -76,7 +76,7 @@ class WeightPath(NamedTuple):
             return Adjust({name: float(f"{10 ** np.clip(at[0], -29, 29):.3g}")})
 
         heights = np.array([self.weights.min(initial=0), self.weights.max(initial=0)])
-        low, high = fit(np.column_stack([heights, heights]))[2:]
+        low, high = extent_of(heights)
         mine = frame.learner is frame.training.learner
         return Chart(
             (logs[0] - 0.05, logs[-1] + 0.05, low, high),

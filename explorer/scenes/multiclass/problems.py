@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from algorithms.core.arrays import Array
+from algorithms.core.arrays import Array, every_nth
 from algorithms.core.i18n import N_, _
 from algorithms.core.one_against_rest import Combination, contest
 from algorithms.core.wording import subscript
@@ -44,7 +44,7 @@ def last_step(frame: Frame, k: int) -> Seek | None:
 def _points(frame: Frame, k: int) -> list[Mark]:
     """Each class in its own colour, filled if it is +1 here and hollow if it is −1."""
     data = frame.whole_data
-    rows = data.active[:: -(-len(data.active) // _POINTS)]
+    rows = every_nth(data.active, _POINTS)
     xy = data.X[rows]
     tones = frame.tones_of(data.classes)
     return [

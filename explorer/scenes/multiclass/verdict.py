@@ -45,9 +45,7 @@ def _count(frame: Frame, look: Look) -> Count:
 
     def build() -> tuple[Array, Timeline]:
         scores = frame.model.member_scores(point)[0]
-        timeline = Timeline(counting.count(frame.model, scores))
-        timeline.driver.advance()
-        return scores, timeline
+        return scores, Timeline.whole(counting.count(frame.model, scores))
 
     key = look.row, None if look.probe is None else tuple(look.probe)
     return Count(point, subject, *frame.once("count", key, build))

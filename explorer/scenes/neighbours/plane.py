@@ -9,7 +9,7 @@ from algorithms.core.arrays import Array
 from algorithms.core.i18n import N_, _
 from algorithms.neighbours.model import NeighbourMean, Neighbours, NeighbourVote
 from explorer.scenes.frame import Frame
-from explorer.scenes.geometry import Viewport
+from explorer.scenes.geometry import Viewport, circle
 from explorer.scenes.marks import (
     Area,
     Boxes,
@@ -93,9 +93,8 @@ def ground(frame: Frame, viewport: Viewport) -> list[Mark]:
 
 
 def _unit_ball(p: float) -> Array:
-    angles = np.linspace(0, 2 * np.pi, 129)
-    circle = np.column_stack([np.cos(angles), np.sin(angles)])
-    return circle / np.linalg.norm(circle, p, axis=1, keepdims=True)
+    rays = circle(128)
+    return rays / np.linalg.norm(rays, p, axis=1, keepdims=True)
 
 
 def ball(

@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from algorithms import Step
-from algorithms.core.arrays import Array
+from algorithms.core.arrays import Array, drawn_from
 from algorithms.core.i18n import N_, _
 from algorithms.core.wording import number
 from algorithms.neighbours.knn import KNN, leave_one_out
@@ -13,7 +13,7 @@ from algorithms.neighbours.knn_steps import PSEUDOCODE, explain
 from algorithms.neighbours.model import Neighbours, NeighbourVote
 from explorer.document.timeline import Timeline
 from explorer.scenes.frame import Frame, Unavailable
-from explorer.scenes.geometry import Viewport, fit
+from explorer.scenes.geometry import Viewport, fit, notch
 from explorer.scenes.marks import Boxes, Dots, Mark, Path, Segments, Text
 from explorer.scenes.neighbours.plane import ball, ground
 from explorer.scenes.tables import Cell, Row, clipped, table_chart
@@ -145,9 +145,7 @@ class NearestNeighbours(View):
 
         def build() -> Timeline:
             names = [frame.class_name(c) for c in range(len(frame.data.groups))]
-            timeline = Timeline(explain(frame.member, x, names))
-            timeline.driver.advance()
-            return timeline
+            return Timeline.whole(explain(frame.member, x, names))
 
         return frame.once("prediction", x.tobytes(), build)
 
@@ -195,7 +193,7 @@ class ChooseNeighbours(View):
             raise Unavailable(_("Leaving one point out needs at least two. Add more."))
         title = _("Each point, predicted from the others")
         if len(rows) > _MOST_JUDGED:
-            rows = np.random.default_rng(0).choice(rows, _MOST_JUDGED, replace=False)
+            rows = drawn_from(rows, _MOST_JUDGED)
             title = _("A sample of points, each predicted from the others")
         errors = frame.slowly("leave one out", None, lambda: leave_one_out(model, rows, most))
         xy, best = np.column_stack([np.arange(most) + 1, errors]), int(errors.argmin())
@@ -214,7 +212,7 @@ class ChooseNeighbours(View):
         ]
 
         def under(at: Array) -> int:
-            return int(np.clip(round(at[0]), 1, most))
+            return notch(at, 1, most)
 
         def hover(at: Array, _viewport: Viewport) -> Cue:
             template = N_("k = {k}: error {error}. Click to use it.")

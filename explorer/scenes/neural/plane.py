@@ -13,9 +13,8 @@ from explorer.scenes.frame import Frame
 from explorer.scenes.geometry import Viewport
 from explorer.scenes.marks import Contours, Dots, Field, Line, Mark, Path, Segments, Tone
 from explorer.scenes.neural.reading import SWEEPS, places, responses, shades, signs
-from explorer.scenes.regions import regions, relief
 from explorer.scenes.view import Look
-from explorer.scenes.workings import motion, picture, point_size, spotlight, thinned
+from explorer.scenes.workings import motion, picture, point_size, predictions_of, spotlight, thinned
 
 _MOST_CUTS = 12
 _CELLS = 64
@@ -77,12 +76,7 @@ def _set_aside(frame: Frame) -> list[Mark]:
 @picture.register
 def _network(model: NetworkModel, frame: Frame, look: Look, viewport: Viewport) -> list[Mark]:
     def sketch() -> list[Mark]:
-        rough, y = replace(model, sketch=True), frame.data.y
-        if len(frame.data.classes) or frame.data.features == 1:
-            return regions(rough, viewport, frame.tones)
-        return relief(
-            rough, viewport, *frame.once_a_run("span", frame.step.path, lambda: (y.min(), y.max()))
-        )
+        return predictions_of(replace(model, sketch=True), frame, viewport)
 
     # The steps inside an update share their weights, and so one picture.
     key = viewport, frame.step.path, model.weights.tobytes()

@@ -2,13 +2,13 @@
 
 import numpy as np
 
-from algorithms.core.arrays import Array
+from algorithms.core.arrays import Array, every_nth
 from algorithms.core.i18n import N_, _
 from algorithms.core.wording import number
 from algorithms.neural.layers import Layout
 from algorithms.neural.units import ACTIVATIONS
 from explorer.scenes.frame import Frame, Unavailable
-from explorer.scenes.geometry import Viewport, standing
+from explorer.scenes.geometry import Viewport, notch, standing
 from explorer.scenes.marks import Boxes, Dots, Mark, Path, Segments, Text
 from explorer.scenes.neural.reading import NetworkView, Reading, responses
 from explorer.scenes.view import Chart, Cue, Look, Option
@@ -46,7 +46,7 @@ class Activations(NetworkView):
         )
         f, (low, high) = ACTIVATIONS[name], _RANGES.get(name, (-3.0, 3.0))
         layers = slice(1, max(2, layout.depth))
-        rows = frame.data.active[:: 1 + len(frame.data.active) // _SAMPLE]
+        rows = every_nth(frame.data.active, _SAMPLE)
         nets = np.concatenate(responses(model, frame.X[rows])[0][layers], None)
         zs = np.sort(np.append(np.linspace(-_REACH, _REACH, 200), [-1e-9, 1e-9]))
         counts, edges = np.histogram(np.clip(nets, -_REACH, _REACH), _BINS, (-_REACH, _REACH))
@@ -130,7 +130,7 @@ class LayerGradients(NetworkView):
 
         def history() -> Array:
             scored = frame.scored("loss")
-            some = scored[:: 1 + len(scored) // 24]
+            some = every_nth(scored, 24)
             return _powers(
                 np.array([layer_sizes(layout, steps[k].detail["gradient"]) for k in some])
             )
@@ -161,7 +161,7 @@ class LayerGradients(NetworkView):
             return marks
 
         def hover(at: Array, _viewport: Viewport) -> Cue:
-            k = int(np.clip(round(at[0]), 1, layout.depth))
+            k = notch(at, 1, layout.depth)
             return Cue(frame.say(N_("layer {layer}: {size}"), layer=k, size=sizes[k - 1]))
 
         title = ""

@@ -12,7 +12,7 @@ from algorithms.core.punctuation import labelled
 from algorithms.core.wording import number
 from algorithms.optimise.race import RACERS, Standings
 from explorer.scenes.frame import Frame
-from explorer.scenes.geometry import Bounds, Viewport, fit
+from explorer.scenes.geometry import Bounds, Viewport, fit, notch
 from explorer.scenes.marks import Dots, Mark, Path, Text, Tone
 from explorer.scenes.optimise.terrain import Sheet, sets_start
 from explorer.scenes.tables import Cell, Row, table_chart
@@ -132,7 +132,7 @@ def loss_chart(course: Course, now: Standings, floor: float, look: Look, seconda
         return [rule, *ahead, *course.trails(lines, now, look)]
 
     def nearest(at: Array) -> int:
-        return int(np.clip(round(at[0]), 0, heights.shape[1] - 1))
+        return notch(at, 0, heights.shape[1] - 1)
 
     def hover(at: Array, _viewport: Viewport) -> Cue:
         k = int(np.abs(heights[:, nearest(at)] - at[1]).argmin())

@@ -15,7 +15,7 @@ from algorithms.regression.model import Fit
 from algorithms.regression.ridge import Ridge
 from algorithms.regression.squares import Squares
 from explorer.scenes.frame import Frame, Unavailable
-from explorer.scenes.geometry import Viewport, ellipse, fit
+from explorer.scenes.geometry import Viewport, circle, ellipse, fit
 from explorer.scenes.marks import Area, Arrow, Dots, Group, Mark, Path
 from explorer.scenes.progress import ghost
 from explorer.scenes.regression.plane import term_names
@@ -70,18 +70,12 @@ def _trail(frame: Frame) -> Array:
 
 def _shape(unit: tuple[float, float], through: Array) -> Array:
     """Where the penalty is what it is at ``through``."""
-    (l1, l2), angles = unit, np.linspace(0, 2 * np.pi, 97)
-    rays = np.column_stack([np.cos(angles), np.sin(angles)])
-    level, slope = (
-        l1 * np.abs(through).sum() + l2 * through @ through / 2,
-        l1 * np.abs(rays).sum(axis=1),
-    )
-    return (
-        rays
-        * (2 * level / (slope + np.sqrt(slope**2 + 2 * l2 * level)) if level else 0 * slope)[
-            :, None
-        ]
-    )
+    (l1, l2), rays = unit, circle()
+    level = l1 * np.abs(through).sum() + l2 * through @ through / 2
+    if not level:
+        return 0 * rays
+    slope = l1 * np.abs(rays).sum(axis=1, keepdims=True)
+    return rays * (2 * level / (slope + np.sqrt(slope**2 + 2 * l2 * level)))
 
 
 def _asking(frame: Frame, bowl: Bowl, w: Array) -> Cue:

@@ -6,7 +6,7 @@ from algorithms.core.i18n import N_, _
 from algorithms.regression.log_linear import LogFit
 from explorer.scenes.frame import Frame
 from explorer.scenes.general.point_charts import Plotted, sampled
-from explorer.scenes.geometry import fit
+from explorer.scenes.geometry import extent_of, fit
 from explorer.scenes.marks import Mark, Path, Segments
 from explorer.scenes.tables import clipped
 from explorer.scenes.view import Chart, Look, View
@@ -35,7 +35,7 @@ class Link(View):
         x = frame.X[rows, 0] if single else scores
         straight = Plotted.own(frame, rows, x, logs, text, value=y, score=scores)
         span = x if single else np.append(x, logs)
-        x0, x1 = fit(np.column_stack([span, span]))[:2]
+        x0, x1 = extent_of(span)
         xs = np.linspace(x0, x1, 120)
         right: list[Mark] = [
             Segments(

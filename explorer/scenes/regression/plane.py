@@ -4,6 +4,7 @@ import numpy as np
 
 from algorithms.core.arrays import Array
 from algorithms.core.i18n import _
+from algorithms.core.wording import superscript
 from algorithms.regression.huber_model import HuberFit, trust
 from algorithms.regression.log_linear import LogFit
 from algorithms.regression.model import Fit
@@ -24,8 +25,6 @@ from explorer.scenes.workings import (
     thinned,
 )
 
-_RAISED = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
-
 
 def term_names(frame: Frame, most: int | None = None) -> list[str]:
     """Such as x₁, x₁² and x₁·x₂."""
@@ -33,7 +32,7 @@ def term_names(frame: Frame, most: int | None = None) -> list[str]:
     if basis.degree == 1:
         return [name(j) for j in range(basis.count)[:most]]
     return [
-        "·".join(name(j) + str(k).translate(_RAISED) * (k > 1) for j, k in enumerate(powers) if k)
+        "·".join(name(j) + superscript(k) * (k > 1) for j, k in enumerate(powers) if k)
         for powers in basis.exponents[:-1][:most].tolist()
     ]
 

@@ -13,6 +13,7 @@ from algorithms.resampling.estimates_steps import name_of
 from algorithms.resampling.judged import Judged
 from explorer.scenes.frame import Frame
 from explorer.scenes.general.refitting import error_name, sketch
+from explorer.scenes.geometry import notch
 from explorer.scenes.marks import Boxes, Dots, Mark, Path, Segments, Text
 from explorer.scenes.view import Chart, Cue, Look, View
 from explorer.scenes.wishes import Seek
@@ -40,7 +41,7 @@ def _by_split(frame: Frame, marks: list[Mark], low: float, high: float, **style:
     count = len(frame.model.splits)
 
     def nearest(at: Array) -> int:
-        return int(np.clip(round(at[0]), 1, count)) - 1
+        return notch(at, 1, count) - 1
 
     return Chart(
         (0.5 - 0.01 * count, 1.01 * count + 0.5, low, high),

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from algorithms.core.arrays import Array
+from algorithms.core.arrays import Array, every_nth
 from algorithms.trees.model import Tree
 from explorer.scenes.geometry import Bounds, Viewport
 
@@ -92,4 +92,4 @@ class Layout(NamedTuple):
         drawn[0] = True
         drawn &= (y > viewport.y0 - self.row) & (y < viewport.y1 + self.row)
         nodes = np.flatnonzero(drawn)
-        return nodes[:: len(nodes) // 3000 + 1], opened
+        return every_nth(nodes, 3000), opened

@@ -6,21 +6,21 @@ from functools import partial
 
 import numpy as np
 
-from algorithms.core.arrays import Array
+from algorithms.core.arrays import Array, drawn_from
 from algorithms.core.data import Data
 from algorithms.core.i18n import N_, _
 from algorithms.core.wording import number, subscript
 from algorithms.unsupervised.clusters import Clusters
 from algorithms.unsupervised.kmeans import KMeans
 from explorer.scenes.frame import Frame
-from explorer.scenes.geometry import Viewport
+from explorer.scenes.geometry import Viewport, notch
 from explorer.scenes.marks import Dots, Mark, Path, Segments
 from explorer.scenes.progress import ghost, progress_chart
 from explorer.scenes.tables import Cell, Row, table_chart
 from explorer.scenes.unsupervised.kmeans import cluster_name
-from explorer.scenes.unsupervised.scatter import asked_row
 from explorer.scenes.view import Chart, Cue, Handle, Look, View
 from explorer.scenes.wishes import Adjust, Seek, Select
+from explorer.scenes.workings import asked_row
 
 _MOST_COLUMNS = 12
 _MOST_K = 10
@@ -181,8 +181,7 @@ class CentreRounds(_ClusterView):
 
 def _least_errors(data: Data, most: int) -> Generator[None, None, Array]:
     if len(data.X) > _ELBOW_POINTS:
-        rows = np.random.default_rng(0).choice(len(data.X), _ELBOW_POINTS, replace=False)
-        data = Data.check("clustering", data.X[rows], None)
+        data = Data.check("clustering", drawn_from(data.X, _ELBOW_POINTS), None)
     errors = np.zeros(most)
     for k in range(most):
         learner = KMeans(n_clusters=k + 1, n_init=_ELBOW_STARTS, tol=1e-4)
@@ -208,7 +207,7 @@ class Elbow(_ClusterView):
         ]
 
         def under(at: Array) -> int:
-            return int(np.clip(round(at[0]), 1, most))
+            return notch(at, 1, most)
 
         def hover(at: Array, _viewport: Viewport) -> Cue:
             return Cue(

@@ -8,9 +8,9 @@ from algorithms.core.arrays import Array
 from algorithms.core.i18n import N_, _
 from algorithms.core.punctuation import labelled
 from algorithms.core.wording import number, subscript
-from algorithms.unsupervised.pca import Components
+from algorithms.unsupervised.components import Components
 from explorer.scenes.frame import Frame, Unavailable
-from explorer.scenes.geometry import Viewport, standing
+from explorer.scenes.geometry import Viewport, heading, notch, standing
 from explorer.scenes.marks import Boxes, Dots, Mark, Path, Segments, Text
 from explorer.scenes.progress import progress_chart
 from explorer.scenes.tables import Cell, Row, clipped, table_chart
@@ -33,10 +33,6 @@ def _known(frame: Frame) -> Components:
     return later
 
 
-def _along(degrees: Array) -> Array:
-    return np.stack([np.cos(np.radians(degrees)), np.sin(np.radians(degrees))], axis=-1)
-
-
 def _angle_chart(frame: Frame, look: Look) -> Chart:
     """The variance of the projection on every direction of the plane."""
     model, known = frame.model, _known(frame)
@@ -44,7 +40,7 @@ def _angle_chart(frame: Frame, look: Look) -> Chart:
 
     def on_curve(degrees: Array) -> Array:
         return np.column_stack(
-            [degrees, np.einsum("ij,jk,ik->i", _along(degrees), C, _along(degrees))]
+            [degrees, np.einsum("ij,jk,ik->i", heading(degrees), C, heading(degrees))]
         )
 
     marks: list[Mark] = [Path(on_curve(np.linspace(0, 180, 91)), width=1.5)]
@@ -74,7 +70,7 @@ def _angle_chart(frame: Frame, look: Look) -> Chart:
 
     def hover(at: Array, _viewport: Viewport) -> Cue:
         degrees = np.clip(at[:1].round(), 0, 180)
-        w, text = _along(degrees)[0], N_("{angle}°: variance {variance}")
+        w, text = heading(degrees)[0], N_("{angle}°: variance {variance}")
         shown = [
             axis_line(w, known.mean, tone="second", width=1.5),
             *shadows(frame, known.mean, w, "second", "", ""),
@@ -111,7 +107,7 @@ def _scree_chart(frame: Frame) -> Chart:
     ]
 
     def under(at: Array) -> int:
-        return int(np.clip(round(at[0]), 1, len(shares)))
+        return notch(at, 1, len(shares))
 
     def hover(at: Array, _viewport: Viewport) -> Cue:
         j, text = under(at), N_("λ{j} = {value}; {share:percent} so far. Click to keep {count}.")

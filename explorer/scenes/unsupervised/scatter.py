@@ -17,7 +17,7 @@ from explorer.scenes.plane import MOST_SYMBOLS
 from explorer.scenes.tables import clipped
 from explorer.scenes.view import Action, Chart, Cue, Draw, Look
 from explorer.scenes.wishes import Load, Select
-from explorer.scenes.workings import MOST_MARKS, point_size
+from explorer.scenes.workings import MOST_MARKS, asked_row, point_size
 
 _MOST_NAMED = 8
 
@@ -50,13 +50,6 @@ def pair_of(places: Array) -> Array:
     return (
         places[:, :2] if places.shape[1] > 1 else np.column_stack([places, np.zeros(len(places))])
     )
-
-
-def asked_row(frame: Frame, look: Look) -> int | None:
-    """Among the learner's rows, the one that is selected or under the pointer."""
-    rows = frame.problem.rows
-    place = len(rows) if look.row is None else int(rows.searchsorted(look.row))
-    return place if place < len(rows) and rows[place] == look.row else None
 
 
 def _dots(xy: Array, colouring: Colouring, small: bool) -> Group:

@@ -13,15 +13,9 @@ from explorer.scenes.geometry import Viewport, ellipse, fit, standing
 from explorer.scenes.marks import Boxes, Dots, Mark, Path, Segments
 from explorer.scenes.progress import progress_chart
 from explorer.scenes.rows import centrepiece
-from explorer.scenes.unsupervised.scatter import (
-    asked_row,
-    by_target,
-    load_action,
-    pair_of,
-    scatter_chart,
-)
+from explorer.scenes.unsupervised.scatter import by_target, load_action, pair_of, scatter_chart
 from explorer.scenes.view import Action, Chart, Cue, Look, View
-from explorer.scenes.workings import picture, probe_note, spotlight
+from explorer.scenes.workings import asked_row, picture, probe_note, spotlight
 
 _MOST_NEIGHBOURS = 30
 _STRENGTHS = (0.02, 0.15, 0.5, np.inf)

@@ -69,8 +69,7 @@ def questions(training: Training) -> Iterator[Question]:
         return
     scores: Array = model.class_score(frame.inputs(problem.rows), len(model.classes) - 1)
     ranking = roc.Ranking.of(positive, scores)
-    timeline = Timeline(roc.sweep(ranking, np.arange(len(ranking.thresholds))))
-    timeline.driver.advance()
+    timeline = Timeline.whole(roc.sweep(ranking, np.arange(len(ranking.thresholds))))
     steps, passed = timeline.steps, ranking.tp + ranking.fp
     sweep = Secondary(_("ROC sweep"), timeline, roc.PSEUDOCODE)
     ways = list(
