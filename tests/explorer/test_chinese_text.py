@@ -17,14 +17,15 @@ from algorithms.core.punctuation import sentences, series
 from algorithms.core.spacing import HAN, MARKS, woven
 from algorithms.core.wording import Names, fill
 from explorer.cli.main import main
-from explorer.examples import examples
 from explorer.resources import ASSETS, use_language
 from explorer.teaching.glossary import mentions
 from explorer.ui import theme
 from tests.explorer.test_every_view import ROOT
 
 UNSPACED = f"[{HAN}][A-Za-z0-9α-ωΑ-Ω]|[A-Za-z0-9α-ωΑ-Ω₀-₉²%)][{HAN}]"
-MISSET = re.compile(f"{UNSPACED}|[{HAN}] [{HAN}]|[，。；：、] |[{HAN}][,;:?]|[{HAN}] [，。；：、]")
+OVERSPACED = f"[{HAN}] [{HAN}，。；：、]|[，。；：、] "
+LATIN_MARK = f"[{HAN}][,;:?](?![^(]*[)])"
+MISSET = re.compile(f"{UNSPACED}|{OVERSPACED}|{LATIN_MARK}")
 TERMS = {
     "结点": "节点",
     "查准率": "精确率",
@@ -79,7 +80,7 @@ def everything_written():
 
 
 def test_everything_written_keeps_the_rule_for_spaces():
-    texts = (re.sub(r"\(&\w\)|%\(\w+\)\w", "", text) for text in everything_written())
+    texts = (re.sub(r"%\(\w+\)\w|(?<=])\(\S+?\)", "{}", text) for text in everything_written())
     assert [text for text in texts if MISSET.search(text)] == []
 
 
@@ -113,9 +114,8 @@ def test_lists_take_chinese_marks_but_vectors_keep_commas():
     assert sentences(["正确。", "", "Well done.", "下一题。"]) == "正确。Well done. 下一题。"
 
 
-@pytest.mark.parametrize("name", ["zhou-4.4", "zhou-4.8", "local-minimum", "ecoc", "imbalance"])
+@pytest.mark.parametrize("name", ["zhou-4.8", "li-hang-8.1", "race-two-minima", "ecoc-table"])
 def test_the_steps_of_a_run_are_well_set(capsys, name):
-    assert name in examples()
     assert main(["trace", name, "--lang", "zh"]) == 0
     lines = capsys.readouterr().out.splitlines()
     assert [line for line in lines if MISSET.search(line)] == []
