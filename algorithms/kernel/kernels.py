@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import partial
+from functools import cache, partial
 
 import numpy as np
 
@@ -19,12 +19,20 @@ _FAINT = -230.0
 """Exponents stop here (10⁻¹⁰⁰), because arithmetic on vanishing numbers is many times slower."""
 
 
+@cache
+def _nodes(degree: int) -> tuple[Array, Array]:
+    """Chebyshev's, from −1 to 1, and the matrix that turns values there into a series."""
+    from numpy.polynomial import chebyshev
+
+    nodes = chebyshev.chebpts1(degree + 1)
+    return nodes, np.linalg.inv(chebyshev.chebvander(nodes, degree))
+
+
 def _chebyshev(values: Array, degree: int) -> tuple[Array, Array, Array]:
     """Nodes that span ``values``, and the two factors of the matrix that interpolates from them."""
     from numpy.polynomial import chebyshev
 
-    nodes = chebyshev.chebpts1(degree + 1)
-    to_series = np.linalg.inv(chebyshev.chebvander(nodes, degree))
+    nodes, to_series = _nodes(degree)
     middle, half = (values.max() + values.min()) / 2, np.ptp(values) / 2 or 1.0
     return middle + half * nodes, to_series, chebyshev.chebvander((values - middle) / half, degree)
 
@@ -191,16 +199,27 @@ class Gaussian(_OfDistance):
     def term(self, differences: Array) -> Array:
         return np.square(differences, out=differences)
 
+    def _degree(self, *axes: Array) -> int:
+        """Of a series over these places that is exact to rounding."""
+        return int(min(16 + 6 * self.gamma**0.5 * max(map(np.ptp, axes)), 1e6))
+
+    def surface(self, vectors: Array, weights: Array, xs: Array, ys: Array) -> Array:
+        exact, cells = partial(super().surface, vectors, weights), min(len(xs), len(ys))
+        many = self.has_shortcut and min(len(weights), cells) > _MANY
+        if many and (degree := self._degree(xs, ys)) < cells / 3:
+            down, across = _series(exact, xs, ys, degree)
+            return down @ across.T
+        return exact(xs, ys)
+
     def combine(self, vectors: Array, weights: Array, B: Array) -> Array:
-        """For many points of two features, a series that is exact to rounding is far cheaper."""
+        """For many points of two features, a series is far cheaper."""
         count = min(len(weights), B.shape[1])
-        if self.has_shortcut and len(B) == 2 and count > _MANY:
-            degree = 16 + 6 * self.gamma**0.5 * float(np.ptp(B, axis=1).max())
-            if degree < min(count / 8, 128):
-                surface = partial(self.surface, vectors, weights)
-                parts = np.array_split(B, 1 + B.shape[1] // 20_000, axis=1)
-                factors = (_series(surface, part[0], part[1], int(degree)) for part in parts)
-                return np.concatenate([np.einsum("ij,ij->i", *pair) for pair in factors])
+        many = self.has_shortcut and len(B) == 2 and count > _MANY
+        if many and (degree := self._degree(*B)) < min(count / 8, 128):
+            surface = partial(super().surface, vectors, weights)
+            parts = np.array_split(B, 1 + B.shape[1] // 20_000, axis=1)
+            factors = (_series(surface, part[0], part[1], degree) for part in parts)
+            return np.concatenate([np.einsum("ij,ij->i", *pair) for pair in factors])
         return super().combine(vectors, weights, B)
 
 

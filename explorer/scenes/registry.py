@@ -14,7 +14,6 @@ from explorer.scenes.view import View
 _FAMILIES = [module.name for module in iter_modules(scenes.__path__) if module.ispkg]
 
 
-@cache
 def _views_of(family: str) -> list[View]:
     package = import_module(f"explorer.scenes.{family}")
     modules = [
@@ -23,10 +22,14 @@ def _views_of(family: str) -> list[View]:
     return [view for module in modules for view in getattr(module, "VIEWS", ())]
 
 
+@cache
+def _ranked(*families: str) -> list[View]:
+    return sorted((view for name in families for view in _views_of(name)), key=lambda v: v.rank)
+
+
 def views(*only: str) -> list[View]:
     """In the order of their tabs."""
     wanted = (
         name for name in _FAMILIES if name == "general" or f"algorithms.{name}" in sys.modules
     )
-    wanted = (name for name in wanted if not only or name in (*only, "general"))
-    return sorted((view for name in wanted for view in _views_of(name)), key=lambda v: v.rank)
+    return _ranked(*(name for name in wanted if not only or name in (*only, "general")))

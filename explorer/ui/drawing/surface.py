@@ -16,6 +16,8 @@ from explorer.ui.theme import Theme, current
 
 _OVERHANG = 200
 """Geometry further off than this many pixels is clipped first: Qt is slow or wrong with it."""
+_UNSEEN = 0.06
+"""Pixels."""
 
 
 def blank(width: float, height: float, ratio: float) -> QPixmap:
@@ -37,6 +39,19 @@ def polygon(pixels: Array) -> QPolygonF:
     result: QPolygonF = functions.create_qpolygonf(len(pixels))
     functions.ndarray_from_qpolygonf(result)[:] = pixels
     return result
+
+
+def _simplified(pixels: Array) -> Array:
+    """Less the corners that bend a long line too little to see. Qt strokes each at some cost."""
+    for _ in range(3):
+        if len(pixels) < 80:
+            break
+        at = pixels.view(complex).ravel()
+        before, after = at[1:-1:2] - at[:-2:2], at[2::2] - at[1:-1:2]
+        turn, kept = before.conj() * after, np.ones(len(at), bool)
+        kept[1:-1:2] = (np.abs(turn.imag) > _UNSEEN * np.abs(before + after)) | (turn.real < 0)
+        pixels = pixels[kept]
+    return pixels
 
 
 class Surface(NamedTuple):
@@ -90,6 +105,6 @@ class Surface(NamedTuple):
 
     def polyline(self, pixels: Array) -> None:
         if len(pixels) > 1 and self._near(pixels):
-            self.painter.drawPolyline(polygon(pixels))
+            self.painter.drawPolyline(polygon(_simplified(pixels)))
         else:
             self.lines(np.hstack([pixels[:-1], pixels[1:]]))
