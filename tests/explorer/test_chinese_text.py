@@ -9,9 +9,12 @@ from functools import cache
 
 import numpy as np
 import pytest
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QTextLayout
+from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QLabel
 
+from algorithms import LEARNERS
 from algorithms.core import i18n
 from algorithms.core.punctuation import sentences, series
 from algorithms.core.spacing import HAN, MARKS, woven
@@ -153,3 +156,20 @@ def test_chinese_is_drawn_in_its_simplified_shapes(open_window):
 @pytest.mark.parametrize("sentence", ["沿负梯度方向移动。", "再平衡带来的变化。"])
 def test_a_common_word_does_not_lead_to_one_method(sentence):
     assert list(mentions(sentence)) == []
+
+
+def test_numbers_may_be_typed_on_a_chinese_keyboard(open_window):
+    user = open_window(LEARNERS["neural-network"](max_iter=1))
+    for name, text in ("hidden_layer_sizes", "（３，2、1）"), ("alpha", "0。5"):
+        entry = user.editor(name).entry
+        entry.selectAll()
+        entry.insert(text)  # as an input method does
+        QTest.keyClick(entry, Qt.Key.Key_Return)
+    assert (user.learner.hidden_layer_sizes, user.learner.alpha) == ((3, 2, 1), 0.5)
+
+
+def test_the_list_of_keys_leaves_out_the_menus_alt_keys(user):
+    user.keys("F1")
+    titles = {label.text() for label in user.dialog.findChildren(QLabel)}
+    user.dialog.reject()
+    assert {"文件", "编辑"} <= titles

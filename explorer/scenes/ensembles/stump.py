@@ -59,7 +59,7 @@ def _picture(stump: Stump, frame: Frame, look: Look, viewport: Viewport) -> list
         at = viewport.at(0.02, 0.97)
         at[stump.feature] = stump.threshold
         text = frame.say(
-            "{rule}:  ε = {error}", rule=rule(frame, stump), error=frame.values["error"]
+            N_("{rule}:  ε = {error}"), rule=rule(frame, stump), error=frame.values["error"]
         )
         marks.append(Text(at, text, (1, -1), 5, boxed=True, bold=True, tone="accent", front=True))
     return marks
@@ -89,7 +89,7 @@ def sweep_chart(
         k = int(np.abs(curve[:, 0] - where[0]).argmin())
         at, score = curve[k].tolist()
         text = frame.say(
-            "{f:feature} = {at}:  {name} {score}", f=feature, at=at, name=name, score=score
+            N_("{f:feature} = {at}:  {name} {score}"), f=feature, at=at, name=name, score=score
         )
         return Cue(text, lambda plane: cut_line(feature, at, plane, width=2, dashed=True), k)
 

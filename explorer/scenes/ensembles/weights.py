@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from algorithms.core.arrays import Array
-from algorithms.core.i18n import N_, _
+from algorithms.core.i18n import N_, _, pgettext
 from algorithms.core.wording import number, subscript
 from algorithms.ensembles.model import WeightedVote
 from explorer.scenes.ensembles.members import EnsembleView, in_hand, member_table, require_members
@@ -23,7 +23,7 @@ _ROUNDS_SHOWN = 4
 class BoostingRounds(EnsembleView):
     """The table that a hand calculation fills in."""
 
-    title = N_("Rounds")
+    title = N_("Rounds", "each")
     rank = 10
     kind = WeightedVote
 
@@ -113,7 +113,7 @@ class BagCounts(EnsembleView):
             share=1 - seen[0] / points,
         )
         bounds = -0.6, len(seen) - 0.4, 0, 1.2 * max(*seen, *expected)
-        axes = _("times drawn"), _("points")
+        axes = _("times drawn"), pgettext("how many", "points")
         return [Chart(bounds, draw, axes, title, whole_x=True, legend_rows=1, hover=hover)]
 
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from algorithms import Model
 from algorithms.core.arrays import Array
-from algorithms.core.i18n import N_, _
+from algorithms.core.i18n import N_, _, pgettext
 from algorithms.core.wording import number
 from algorithms.evaluation.regression import Errors, regression_errors
 from explorer.scenes.frame import Frame
@@ -112,7 +112,9 @@ def _histogram(frame: Frame, look: Look, result: Judged) -> Chart:
 
     bounds = 0, 1.1 * counts.max(), -1.12 * result.reach, 1.12 * result.reach
     place = _SPLIT, _STRIP, 1 - _SPLIT, 1 - _STRIP
-    return Chart(bounds, draw, (_("points"), ""), whole_x=True, hover=hover, place=place)
+    return Chart(
+        bounds, draw, (pgettext("how many", "points"), ""), whole_x=True, hover=hover, place=place
+    )
 
 
 class Residuals(View):

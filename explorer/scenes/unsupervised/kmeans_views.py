@@ -8,7 +8,7 @@ import numpy as np
 
 from algorithms.core.arrays import Array, drawn_from
 from algorithms.core.data import Data
-from algorithms.core.i18n import N_, _
+from algorithms.core.i18n import N_, _, pgettext
 from algorithms.core.wording import number, subscript
 from algorithms.unsupervised.clusters import Clusters
 from algorithms.unsupervised.kmeans import KMeans
@@ -82,7 +82,11 @@ class Centres(_ClusterView):
             )
 
         share = min(0.1 + 0.085 * _learner(frame).n_clusters, 0.45)
-        headers = [_("centre"), *map(frame.problem.names.feature, features), _("points")]
+        headers = [
+            _("centre"),
+            *map(frame.problem.names.feature, features),
+            pgettext("how many", "points"),
+        ]
         return [
             table_chart(headers, k, row, hover=hover, place=(0, 0, 1, share)),
             replace(progress_chart(frame, look), place=(0, share, 1, 1 - share)),
@@ -132,7 +136,7 @@ class CentreDistances(_ClusterView):
 
 
 class CentreRounds(_ClusterView):
-    title = N_("Rounds")
+    title = N_("Rounds", "each")
 
     def charts(self, frame: Frame, look: Look) -> list[Chart]:
         """A line for each centre in each round, so that any k fits."""
@@ -167,7 +171,11 @@ class CentreRounds(_ClusterView):
 
         return [
             table_chart(
-                [_("centre"), *map(frame.problem.names.feature, features), _("points")],
+                [
+                    _("centre"),
+                    *map(frame.problem.names.feature, features),
+                    pgettext("how many", "points"),
+                ],
                 height * len(rounds),
                 row,
                 follow=height * len(rounds) - 1,

@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from algorithms.core.arrays import Array
-from algorithms.core.i18n import N_, _
+from algorithms.core.i18n import N_, _, pgettext
 from algorithms.core.punctuation import labelled
 from algorithms.core.wording import number, subscript
 from algorithms.unsupervised.components import Components
@@ -124,7 +124,7 @@ def _scree_chart(frame: Frame) -> Chart:
     return Chart(
         (0.4, len(shares) + 0.6, 0, 106),
         lambda _viewport: marks,
-        (_("component"), _("% of the variance")),
+        (pgettext("principal", "component"), _("% of the variance")),
         whole_x=True,
         legend_rows=2,
         hover=hover,

@@ -45,6 +45,10 @@ def typed(text: str) -> Any:
     return int(value) if abs(value) < 1e15 and value.is_integer() else value
 
 
+_AS_ASCII = {code + 0xFEE0: code for code in range(33, 127)} | str.maketrans("。、【】", ".,[]")
+"""A Chinese keyboard types these for digits, stops, commas and brackets."""
+
+
 class Editor(QWidget):
     chosen = Signal(object, object)
     """The new value, and the gesture that it is part of."""
@@ -62,7 +66,7 @@ class Editor(QWidget):
         def finish() -> None:
             if entry.isModified():
                 entry.setModified(False)
-                self.chosen.emit(read(entry.text().strip()), None)
+                self.chosen.emit(read(entry.text().translate(_AS_ASCII).strip()), None)
 
         entry.editingFinished.connect(finish)
         entry.returnPressed.connect(entry.clearFocus)

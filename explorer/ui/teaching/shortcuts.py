@@ -20,7 +20,7 @@ def _groups(window: QMainWindow) -> dict[str, list[tuple[str, str]]]:
             if not action.shortcut().isEmpty()
         ]
         if entries:
-            groups[heading.iconText()] = entries
+            groups[heading.iconText().partition("(")[0]] = entries  # Chinese ends in its Alt key
     return groups | {
         _("On the plane"): [
             ("1 … 9, 0", _("Choose a class")),
