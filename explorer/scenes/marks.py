@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 from dataclasses import KW_ONLY, dataclass
-from functools import cached_property
-from typing import ClassVar, Literal, NamedTuple
+from functools import cached_property, lru_cache
+from typing import Any, ClassVar, Literal, NamedTuple
 
 import numpy as np
 
@@ -159,6 +159,25 @@ class Field(Mark):
     eased = ("values",)
 
 
+class _Traced(NamedTuple):
+    grid: Grid
+    values: Array
+
+    def __hash__(self) -> int:
+        return id(self.values)
+
+    def __eq__(self, other: Any) -> bool:
+        return self.grid is other.grid and self.values is other.values
+
+
+@lru_cache(1)
+def _tracer(traced: _Traced) -> Any:
+    """Setting it up costs three times what a line does, so lines of one surface share it."""
+    from contourpy import contour_generator
+
+    return contour_generator(*traced.grid, traced.values, line_type="Separate")
+
+
 @dataclass(eq=False, repr=False)
 class Contours(Stroke):
     grid: Grid
@@ -168,9 +187,7 @@ class Contours(Stroke):
 
     @cached_property
     def lines(self) -> list[Array]:
-        from contourpy import contour_generator
-
-        tracer = contour_generator(*self.grid, self.values, line_type="Separate")
+        tracer = _tracer(_Traced(self.grid, self.values))
         return [np.asarray(line) for level in self.levels for line in tracer.lines(level)]
 
 

@@ -30,7 +30,9 @@ def level_line(plane: Hyperplane, viewport: Viewport, level: float = 0.0, **styl
     return Line(plane.coef, float(plane.at(centre)) - level, centre, **style)
 
 
+@singledispatch
 def sample(model: Model, viewport: Viewport) -> tuple[Grid, Array]:
+    """The model's surface, as closely as a picture needs it."""
     cells = int(np.clip((_SURFACE_TERMS / max(model.surface_cost, 1)) ** 0.5, 48, GRID))
     grid = viewport.grid(cells)
     return grid, model.surface(*grid)

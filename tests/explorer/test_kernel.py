@@ -8,8 +8,9 @@ from algorithms import SVM, LogisticRegression, OneVsOne
 from algorithms.core.wording import number
 from explorer.scenes.geometry import Viewport
 from explorer.scenes.kernel.cube import Camera
-from explorer.scenes.kernel.surface import sketch
 from explorer.scenes.marks import Tiles
+from explorer.scenes.regions import sample
+from explorer.scenes.registry import views
 from explorer.scenes.tables import ROW
 from tests.support import LI_HANG, clouds
 
@@ -122,7 +123,8 @@ def test_sub_problems_are_picked_by_a_click_and_votes_counted_by_key(open_window
 
 def test_a_convolved_surface_is_as_close_as_the_grid_allows():
     model = SVM(kernel="laplacian-l2", gamma=0.5).fit(*clouds(0, 80, apart=0.5))
-    grid, values = sketch(model, Viewport(-5, 5, -4, 4.5, 600, 500))
+    views()  # brings in the scene
+    grid, values = sample(model, Viewport(-5, 5, -4, 4.5, 600, 500))
     exact = model.surface(grid.xs[::3], grid.ys[::3])
     errors = np.abs(values[::3, ::3] - exact)
     assert 0 < errors.max() < 0.5 * (grid.xs[1] - grid.xs[0])

@@ -72,7 +72,7 @@ def _optima(frame: Frame) -> dict[str, Step]:
                 found[goal] = last
         return found
 
-    if not (found := frame.slowly("optima", frame.step.path, work)):
+    if not (found := frame.slowly(f"optima {frame.step.path}", None, work)):
         raise Unavailable(_("No line has a margin on these points. Move some, or lower C."))
     return found
 

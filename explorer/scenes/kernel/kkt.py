@@ -65,7 +65,7 @@ def _sums(frame: Frame, look: Look, found: Conditions, free: Array) -> tuple[lis
 
 def _text(value: float, scale: float) -> str:
     """To the figures that its column's largest value shows, so that dust does not widen it."""
-    return number(round(value, 4 - math.floor(math.log10(5 * scale or 1))))
+    return number(round(float(value), 4 - math.floor(math.log10(5 * scale or 1))))
 
 
 class Kkt(KernelView):

@@ -104,7 +104,7 @@ def _lifting(frame: Frame, name: str, rows: Array) -> Lifting:
     y = frame.data.y[rows]
     cutter = SVM(kernel="linear", C=100, max_iter=5000)
     work = partial(trained, cutter, Data.check("classification", place(X), y))
-    plane = frame.slowly("lift", (name, frame.step.path), work).model.plane
+    plane = frame.slowly(f"lift {frame.step.path}", name, work).model.plane
     if centred:
         caption = N_(
             "With x from the data's middle, a linear SVM here gets {wrong} of {count} wrong."

@@ -25,7 +25,8 @@ def _spectrum(kernel: Kernel, across: float, up: float) -> Array:
     return fft.rfft2(bump).real.astype(np.float32)
 
 
-def sketch(model: KernelModel, viewport: Viewport) -> tuple[Grid, Array]:
+@sample.register
+def _convolved(model: KernelModel, viewport: Viewport) -> tuple[Grid, Array]:
     """A kernel of distance makes f a convolution, once each weight is shared among four nodes.
 
     That errs no more than reading an exact grid between its nodes does.
@@ -35,7 +36,7 @@ def sketch(model: KernelModel, viewport: Viewport) -> tuple[Grid, Array]:
     if model.surface_cost <= _FEW or not (
         model.basis.kernel.shift_free and viewport.holds(places).all()
     ):
-        return sample(model, viewport)
+        return sample.dispatch(object)(model, viewport)
     from scipy import fft
 
     grid, corner = viewport.grid(GRID), viewport.at(0, 0)

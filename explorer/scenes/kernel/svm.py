@@ -11,7 +11,6 @@ from algorithms.kernel.model import SupportModel
 from explorer.scenes.frame import Frame
 from explorer.scenes.geometry import Viewport
 from explorer.scenes.kernel.support import pair, rings, slack_lines
-from explorer.scenes.kernel.surface import sketch
 from explorer.scenes.marks import (
     Arrow,
     Band,
@@ -19,7 +18,7 @@ from explorer.scenes.marks import (
     Grid,
     Mark,
 )
-from explorer.scenes.regions import boundary_style, halves, level_line, shaded
+from explorer.scenes.regions import boundary_style, halves, level_line, sample, shaded
 from explorer.scenes.view import Look
 from explorer.scenes.workings import (
     MOST_MARKS,
@@ -94,7 +93,7 @@ def _interpolate(grid: Grid, values: Array, xy: Array) -> Array:
 
 def _curved(model: SupportModel, frame: Frame, viewport: Viewport) -> list[Mark]:
     """A slack segment runs to the nearest point of the margin that its point should be behind."""
-    grid, values = sketch(model, viewport)
+    grid, values = sample(model, viewport)
     field, boundary = shaded(grid, values, frame.tones, **boundary_style())
     if not len(model.support):
         return [field]

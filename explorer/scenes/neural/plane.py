@@ -11,8 +11,9 @@ from algorithms.neural.model import NetworkModel
 from algorithms.neural.network import NeuralNetwork
 from explorer.scenes.frame import Frame
 from explorer.scenes.geometry import Viewport
-from explorer.scenes.marks import Contours, Dots, Field, Line, Mark, Path, Segments, Tone
+from explorer.scenes.marks import Contours, Dots, Field, Grid, Line, Mark, Path, Segments, Tone
 from explorer.scenes.neural.reading import SWEEPS, places, responses, shades, signs
+from explorer.scenes.regions import sample
 from explorer.scenes.view import Look
 from explorer.scenes.workings import motion, picture, point_size, predictions_of, spotlight, thinned
 
@@ -71,6 +72,13 @@ def _set_aside(frame: Frame) -> list[Mark]:
     if held is None or held.X is not data.X:
         return []
     return [_rings(frame, held.active, _("set aside"), "soft")]
+
+
+@sample.register
+def _single_precision(model: NetworkModel, viewport: Viewport) -> tuple[Grid, Array]:
+    """A sketch of several outputs is not on their scale, so only its caller may ask for one."""
+    rough = replace(model, sketch=True) if model.layout.sizes[-1] == 1 else model
+    return sample.dispatch(object)(rough, viewport)
 
 
 @picture.register
