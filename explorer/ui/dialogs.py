@@ -1,5 +1,6 @@
 """Dialogs that never block the event loop: each calls back when it is answered."""
 
+import re
 import traceback
 from collections.abc import Callable, Mapping
 from pathlib import Path
@@ -63,6 +64,21 @@ def ask(
     dialog.open()
 
 
+def unless_taken(parent: QWidget, title: str, path: Path, write: Callable[[], object]) -> None:
+    """For a file that the system's dialog has not asked about."""
+    if path.exists():
+        text = _("{file} already exists. Replace it?").format(file=path.name)
+        ask(parent, title, text, {_("Replace"): write})
+    else:
+        write()
+
+
+def went_wrong(failure: BaseException) -> str:
+    message = _("Something went wrong, but your work is safe. {kind}: {message}")
+    cause = re.sub(r"Error calling Python override of \S+ ", "", str(failure))
+    return message.format(kind=type(failure).__name__, message=cause[:300])
+
+
 def choose_file(
     parent: QWidget, title: str, kinds: str, then: Callable[[Path], object], suggested: str = ""
 ) -> None:
@@ -82,11 +98,9 @@ def choose_file(
         preferences.store("folder", str(path.parent))
         if not suggested or path.suffix.lower() == ending:
             then(path)
-        elif (whole := path.with_name(path.name + ending)).exists():
-            text = _("{file} already exists. Replace it?").format(file=whole.name)
-            ask(parent, title, text, {_("Replace"): lambda: then(whole)})
         else:
-            then(whole)
+            whole = path.with_name(path.name + ending)
+            unless_taken(parent, title, whole, lambda: then(whole))
 
     dialog.accepted.connect(chosen)
     dialog.open()
@@ -135,10 +149,7 @@ def run(
             outcome.append((failed, problem))
         except Exception as failure:
             traceback.print_exception(failure)
-            message = _("Something went wrong, but your work is safe. {kind}: {message}")
-            outcome.append(
-                (failed, InputError(message.format(kind=type(failure).__name__, message=failure)))
-            )
+            outcome.append((failed, InputError(went_wrong(failure))))
         return None
 
     def conclude() -> None:

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import QByteArray
 
 from explorer.ui import preferences
+from explorer.ui.widgets import discard
 
 if TYPE_CHECKING:
     from explorer.ui.table.panel import TablePanel
@@ -33,8 +34,7 @@ class Drawer:
         wanted, middle = window.commands["table"].isChecked(), window.desk.middle
         if self.table and not wanted:
             self.remember()
-            self.table.hide()
-            self.table.deleteLater()
+            discard(self.table)
             self.table = None
             window.focus_stage()
         elif wanted and not self.table:

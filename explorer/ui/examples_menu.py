@@ -1,6 +1,7 @@
 """The menu of worked examples, by chapter."""
 
 from collections.abc import Callable
+from functools import partial
 from itertools import groupby
 
 from PySide6.QtWidgets import QMenu, QWidget
@@ -26,5 +27,4 @@ class ExamplesMenu(QMenu):
         for (_number, title), group in groupby(entries, lambda entry: entry[0]):
             menu = self.addMenu(_(title))
             for _chapter, example in group:
-                action = menu.addAction(_(example.title))
-                action.triggered.connect(lambda _on=False, chosen=example: self._load(chosen))
+                menu.addAction(_(example.title), partial(self._load, example))

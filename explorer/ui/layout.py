@@ -5,12 +5,12 @@ from typing import Literal
 
 from PySide6.QtCore import QByteArray, Qt, QTimer, Signal
 from PySide6.QtGui import QKeyEvent
-from PySide6.QtWidgets import QScrollArea, QSplitter, QWidget
+from PySide6.QtWidgets import QSplitter, QWidget
 
 from explorer.ui import preferences
 from explorer.ui.board import Board
 from explorer.ui.canvas import Canvas
-from explorer.ui.widgets import column, rule
+from explorer.ui.widgets import Scroller, column, holder, rule
 
 Place = Literal["beside", "above", "over"]
 """Instead of the settings, in a strip above the plane, or over the whole window."""
@@ -19,9 +19,7 @@ _SIDEBAR, _STAGE, _SIDE_PANEL, _ACTIVITY = 276, 660, 430, 340
 
 
 def _holder(*panels: QWidget) -> QWidget:
-    holder = QWidget()
-    holder.setLayout(column(*panels, spacing=0))
-    return holder
+    return holder(column(*panels, spacing=0))
 
 
 class Desk(QWidget):
@@ -37,9 +35,7 @@ class Desk(QWidget):
         form.setObjectName("settings")
         first, second = settings
         form.setLayout(column(first, rule(), second, None, spacing=8, margins=(12, 8, 12, 6)))
-        self.sidebar = QScrollArea(widgetResizable=True)
-        self.sidebar.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        self.sidebar.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.sidebar = Scroller()
         self.sidebar.setWidget(form)
         self.sidebar.setMinimumWidth(_SIDEBAR)
         self.middle = QSplitter(Qt.Orientation.Vertical, handleWidth=3, childrenCollapsible=False)

@@ -1,6 +1,7 @@
 """The panel beside the plane, with a tab for each view that can show the current model."""
 
 from collections.abc import Callable
+from functools import partial
 
 from PySide6.QtCore import QSignalBlocker, Signal
 from PySide6.QtGui import QAction, QResizeEvent
@@ -92,9 +93,7 @@ class LinkedPanel(Sheet):
             menu.removeAction(action)
             action.deleteLater()
         for view in (view for view in self.views if view not in tabbed):
-            menu.addAction(_(view.title)).triggered.connect(
-                lambda _on=False, v=view: self.choose(v)
-            )
+            menu.addAction(_(view.title), partial(self.choose, view))
         self.more.setVisible(len(tabbed) < len(self.views))
 
     def resizeEvent(self, event: QResizeEvent) -> None:

@@ -130,9 +130,7 @@ class Opener(QObject):
             for path in preferences.recent()
         ]
         for title, then in entries:
-            menu.addAction(title.replace("&", "&&")).triggered.connect(
-                lambda _on=False, then=then: then()
-            )
+            menu.addAction(title.replace("&", "&&"), then)
         if not entries:
             menu.addAction(_("Nothing yet")).setEnabled(False)
 

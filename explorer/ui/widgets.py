@@ -13,6 +13,7 @@ from PySide6.QtWidgets import (
     QLabel,
     QLayout,
     QPushButton,
+    QScrollArea,
     QSizePolicy,
     QStyle,
     QStyleOptionComboBox,
@@ -78,6 +79,34 @@ def flag(widget: QWidget, name: str, value: bool) -> None:
 def magnification(widget: QWidget) -> float:
     """How much larger than usual its window wants type and marks."""
     return widget.window().property("magnification") or 1.0
+
+
+def discard(widget: QWidget) -> None:
+    """It goes from view at once, and is deleted when any click on it is over."""
+    widget.hide()
+    widget.deleteLater()
+
+
+def holder(layout: QLayout) -> QWidget:
+    widget = QWidget()
+    widget.setLayout(layout)
+    return widget
+
+
+class Scroller(QScrollArea):
+    """It scrolls only up and down, and never takes the keyboard."""
+
+    def __init__(self) -> None:
+        super().__init__(widgetResizable=True)
+        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+
+    def put(self, page: QWidget) -> None:
+        """The old page may be in the middle of a click, so it goes later."""
+        if old := self.takeWidget():
+            old.setParent(self)
+            discard(old)
+        self.setWidget(page)
 
 
 def rule() -> QFrame:

@@ -1,6 +1,5 @@
 """The main window: it lays out the panels, lists the commands, and is what scripts drive."""
 
-import re
 import traceback
 from functools import cached_property
 from typing import TYPE_CHECKING
@@ -17,6 +16,7 @@ from explorer.examples import Example
 from explorer.ui import commands, preferences, theme
 from explorer.ui.appearance import Appearance
 from explorer.ui.data_panel import DataPanel
+from explorer.ui.dialogs import went_wrong
 from explorer.ui.drawer import Drawer
 from explorer.ui.drawing import formula
 from explorer.ui.examples_menu import ExamplesMenu
@@ -170,10 +170,8 @@ class Window(QMainWindow):
         """Say that something unexpected happened. The document is untouched by it."""
         if self.workshop.explain(failure):
             return
-        message = _("Something went wrong, but your work is safe. {kind}: {message}")
-        cause = re.sub(r"Error calling Python override of \S+ ", "", str(failure))
         self.player.pause()
-        self.stage.alert(message.format(kind=type(failure).__name__, message=cause[:300]))
+        self.stage.alert(went_wrong(failure))
 
     def _lay_out(self) -> None:
         self.desk = Desk(

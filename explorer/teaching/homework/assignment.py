@@ -67,6 +67,10 @@ class Terms(Settings):
         ),
     )
 
+    @classmethod
+    def suiting(cls, learner: Learner) -> "Terms":
+        return cls(methods="CART") if method_of(learner) == "CART" else cls()
+
 
 def method_of(learner: Learner) -> str | None:
     return next((name for name, kind in METHODS.items() if type(learner) is kind), None)

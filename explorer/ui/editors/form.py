@@ -14,7 +14,7 @@ from algorithms.core.parameters import Matrix, Number, Parameter, Settings
 from explorer.ui.editors import arrays, choice_or_matrix, choices
 from explorer.ui.editors.base import Editor, Vocabulary, editor_for
 from explorer.ui.editors.number import NumberEditor
-from explorer.ui.widgets import chip, column, label, row, set_tip
+from explorer.ui.widgets import chip, column, discard, label, row, set_tip
 
 __all__ = ["Form", "arrays", "choice_or_matrix", "choices"]
 
@@ -95,8 +95,7 @@ class Form(QWidget):
 
     def _build(self, settings: Settings) -> None:
         for old in self.editors.values():
-            old.hide()
-            old.deleteLater()
+            discard(old)
         self.editors = {}
         for name, parameter in sorted(
             settings.parameters().items(), key=lambda item: _typed_only(item[1])

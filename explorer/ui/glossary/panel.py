@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QEvent, Qt
 from PySide6.QtGui import QKeyEvent
-from PySide6.QtWidgets import QLineEdit, QListWidget, QListWidgetItem, QScrollArea, QWidget
+from PySide6.QtWidgets import QLineEdit, QListWidget, QListWidgetItem, QWidget
 
 from algorithms.core.i18n import _
 from explorer.examples import examples
@@ -15,7 +15,7 @@ from explorer.teaching.library import CHAPTERS
 from explorer.ui import theme
 from explorer.ui.drawing import formula
 from explorer.ui.glossary.card import Card
-from explorer.ui.widgets import column, control, label, push, row, rule
+from explorer.ui.widgets import Scroller, column, control, label, push, row, rule
 
 if TYPE_CHECKING:
     from explorer.ui.window import Window
@@ -48,11 +48,9 @@ class GlossaryPanel(QWidget):
         self.query.setAccessibleName(_("Search the glossary"))
         self.query.setClearButtonEnabled(True)
         self.found = control(QListWidget(), _("Terms"), "slides")
-        self._page = QScrollArea(widgetResizable=True)
-        self._page.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self._page = Scroller()
         self._page.setStyleSheet(_CLEAR)
-        for area in (self.found, self._page):
-            area.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.found.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         close = push(_("Close"), partial(window.desk.dismiss, self), "quiet")
         layout = column(
             row(label(_("Glossary"), "title"), None, close),

@@ -3,8 +3,7 @@
 from collections.abc import Callable, Iterable, Mapping
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QLabel, QLayout, QLineEdit, QScrollArea, QWidget
+from PySide6.QtWidgets import QLabel, QLineEdit, QWidget
 
 from algorithms.core.i18n import _
 from explorer.document.built_in import DATA_SETS
@@ -16,18 +15,12 @@ from explorer.scenes.frame import Frame
 from explorer.scenes.view import View
 from explorer.teaching.practice.exercise import unveil
 from explorer.ui.tools import TOOLS, Tool
-from explorer.ui.widgets import Item, Menu, column, label, push, row, rule
+from explorer.ui.widgets import Item, Menu, Scroller, column, holder, label, push, row, rule
 
 if TYPE_CHECKING:
     from explorer.ui.window import Window
 
 _MARGINS = (14, 8, 14, 8)
-
-
-def holder(layout: QLayout) -> QWidget:
-    widget = QWidget()
-    widget.setLayout(layout)
-    return widget
 
 
 def paragraph(text: str = "", role: str = "") -> QLabel:
@@ -59,9 +52,7 @@ class Activity(QWidget):
         self.setAccessibleName(title)
         self._veiled: Training | None = None
         self._tool, self._wanted = window.plane.tool, window.linked.wanted
-        self.scroller = QScrollArea(widgetResizable=True)
-        self.scroller.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        self.scroller.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.scroller = Scroller()
         self.leave = push(_("Close"), lambda: window.desk.dismiss(self), "quiet")
         self.head = column(row(label(title, "title"), None, self.leave), margins=(14, 8, 8, 6))
         self.foot = column(margins=_MARGINS)
@@ -91,13 +82,10 @@ class Activity(QWidget):
         return menu
 
     def fill(self, *items: Item) -> None:
-        """Replace the body. The old one may be in the middle of a click, so it goes later."""
-        if old := self.scroller.takeWidget():
-            old.setParent(self)
-            old.deleteLater()
+        """Replace the body."""
         body = holder(column(*items, None, spacing=8, margins=_MARGINS))
         body.setObjectName("settings")
-        self.scroller.setWidget(body)
+        self.scroller.put(body)
 
     def curtain(
         self, views: Callable[[Frame], list[View]] | None, tool: Tool | None = None

@@ -25,7 +25,7 @@ from explorer.ui import dialogs
 from explorer.ui.editors.form import Form
 from explorer.ui.practice.activity import Activity, paragraph, paragraphs, text_box
 from explorer.ui.practice.node_form import NodeForm
-from explorer.ui.widgets import Item, column, control, label, push, row, rule
+from explorer.ui.widgets import Item, column, control, discard, label, push, row, rule
 
 if TYPE_CHECKING:
     from explorer.ui.window import Window
@@ -34,9 +34,8 @@ if TYPE_CHECKING:
 class HomeworkPanel(Activity):
     def __init__(self, window: "Window", checking: bool) -> None:
         super().__init__(window, _("Homework on trees"))
-        self.terms, self.recipe, self.title = Terms(), Shopping(), _("Homework: decision trees")
-        if method_of(self.session.state.learner) == "CART":
-            self.terms = Terms(methods="CART")
+        self.terms = Terms.suiting(self.session.state.learner)
+        self.recipe, self.title = Shopping(), _("Homework: decision trees")
         self.check: Check | None = None
         self.form: NodeForm | None = None
         self._generating = self._editing = self._undoing = False
@@ -71,8 +70,7 @@ class HomeworkPanel(Activity):
                 continue
             while item := layout.takeAt(0):
                 if widget := item.widget():
-                    widget.hide()
-                    widget.deleteLater()
+                    discard(widget)
             for new in items:
                 if isinstance(new, QWidget):
                     layout.addWidget(new)
@@ -223,11 +221,7 @@ class HomeworkPanel(Activity):
             )
 
         def chosen(path: Path) -> None:
-            if (answers := sheets.answers_path(path)).exists():
-                text = _("{file} already exists. Replace it?").format(file=answers.name)
-                dialogs.ask(self.main, title, text, {_("Replace"): lambda: write(path)})
-            else:
-                write(path)
+            dialogs.unless_taken(self.main, title, sheets.answers_path(path), partial(write, path))
 
         dialogs.choose_file(self.main, title, "HTML (*.html)", chosen, _("homework") + ".html")
 

@@ -23,10 +23,9 @@ class Runner:
     def list_kinds(self, menu: QMenu) -> None:
         menu.clear()
         for action in events.actions(self._player.timeline):
-            entry = menu.addAction(_(action))
+            entry = menu.addAction(_(action), partial(self._to_kind, action))
             entry.setCheckable(True)
             entry.setChecked(action == self._action)
-            entry.triggered.connect(partial(self._to_kind, action))
         if menu.isEmpty():
             menu.addAction(_("Nothing yet")).setEnabled(False)
 
@@ -44,7 +43,7 @@ class Runner:
         else:
             self.choose()
 
-    def _to_kind(self, action: str, _checked: bool = False) -> None:
+    def _to_kind(self, action: str) -> None:
         self._action = action
         none = _("No later step is “{action}”. Home goes back to the start.")
         self._go(none.format(action=_(action)), events.next_action(self._player.timeline, action))

@@ -4,10 +4,10 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeyEvent, QResizeEvent
-from PySide6.QtWidgets import QScrollArea, QSizePolicy, QWidget
+from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from explorer.ui.teaching.page import PageView
-from explorer.ui.widgets import column, flag
+from explorer.ui.widgets import Scroller, column, flag
 
 if TYPE_CHECKING:
     from explorer.ui.window import Window
@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 _CARD_WIDTH, _SCROLL_BAR = 960, 8
 
 
-class _Scroller(QScrollArea):
+class _Scroller(Scroller):
     def keyPressEvent(self, event: QKeyEvent) -> None:
         """PageUp and PageDown turn pages, even from a box on one."""
         event.ignore()
@@ -28,9 +28,7 @@ class Sheet(QWidget):
         self.setAttribute(Qt.WidgetAttribute.WA_StyledBackground)
         self._window = window
         self.covering = False
-        self.scroller = _Scroller(widgetResizable=True)
-        self.scroller.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        self.scroller.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.scroller = _Scroller()
         self._card, self.body = QWidget(), column(self.scroller, spacing=3)
         self._card.setLayout(self.body)
         self._card.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
@@ -46,11 +44,7 @@ class Sheet(QWidget):
         self._window.desk.open(self, "over" if covering else "above")
 
     def put(self, page: QWidget) -> None:
-        if old := self.scroller.takeWidget():
-            old.hide()
-            old.setParent(self)
-            old.deleteLater()
-        self.scroller.setWidget(page)
+        self.scroller.put(page)
         page.setAutoFillBackground(False)
 
     def fit(self) -> None:
