@@ -83,6 +83,9 @@ LEARNERS = Registry(
     }
 )
 
+FIRST = "perceptron"
+"""The learner that the window opens with."""
+
 DEMONSTRATIONS = Registry(
     {
         "version-space": "foundations.version_space.VersionSpace",

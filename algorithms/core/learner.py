@@ -3,7 +3,7 @@
 import warnings
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, ClassVar
+from typing import TYPE_CHECKING, Any, ClassVar, Self
 
 from numpy.typing import ArrayLike
 
@@ -53,9 +53,9 @@ class Learner(Settings):
     usual_level: ClassVar[int] = -1
     """The one of ``levels`` that the window first steps by."""
     around: ClassVar[bool] = False
-    """It is a way to train or judge its ``estimator``, which the window fills with the last."""
+    """It is a way to train or judge another learner, and the window puts it around the last."""
     holds_out: ClassVar[bool] = False
-    """It keeps rows from its ``estimator``, so standardising must happen inside it."""
+    """It keeps rows from that learner, so standardising must happen inside it."""
     two_class: ClassVar[bool] = False
     """It takes more classes by ``one_against_rest``."""
 
@@ -94,6 +94,20 @@ class Learner(Settings):
     def made_for(cls, features: Sequence[str]) -> bool | None:
         """Whether columns of these names are its own kind of table; ``None`` if it takes any."""
         return None
+
+    @property
+    def alone(self) -> "Learner":
+        """The learner that this one is ``around``, or else itself."""
+        return self
+
+    def wrapping(self, inner: "Learner") -> Self:
+        """The same, ``around`` another learner."""
+        raise NotImplementedError
+
+    def for_task(self, task: str) -> Self:
+        """Set for ``task``, if it offers the choice."""
+        options = getattr(self.parameters().get("task"), "options", ())
+        return self.replace(task=task) if task in options else self
 
     def levels_on(self, classes: int) -> Sequence[str]:
         """``levels``, under any that so many classes add."""

@@ -128,8 +128,8 @@ class Standardised(Learner):
 
     def train(self, data: Data) -> Run:
         if self.learner.holds_out:
-            inner = Standardised(learner=getattr(self.learner, "estimator"))  # noqa: B009
-            yield from self.learner.replace(estimator=inner).run_on(data)
+            inner = Standardised(learner=self.learner.alone)
+            yield from self.learner.wrapping(inner).run_on(data)
             return
         scaling = Scaling.of(data)
         scaled = scaling.applied_to(data)

@@ -1,14 +1,16 @@
 """What these learners share: an estimator inside, and a model that speaks for its model."""
 
 from collections.abc import Callable, Generator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Self
 
 from numpy.typing import ArrayLike
 
 from algorithms.core.arrays import Array
 from algorithms.core.data import Data, Takes
-from algorithms.core.learner import EVALUATION, Outer
+from algorithms.core.errors import InputError
+from algorithms.core.learner import EVALUATION, Learner, Outer
 from algorithms.core.model import Classifier, Model
 from algorithms.core.step import Step, WrappedStep
 from algorithms.ensembles.members import Recorder
@@ -26,6 +28,18 @@ class Around(Outer):
     @property
     def takes(self) -> Takes:
         return self.estimator.takes._replace(targets=False)
+
+    @property
+    def alone(self) -> Learner:
+        return self.estimator
+
+    def wrapping(self, inner: Learner) -> Self:
+        return self.replace(estimator=inner)
+
+    def for_task(self, task: str) -> Self:
+        with suppress(InputError):
+            return self.wrapping(self.estimator.for_task(task))
+        return self
 
     def levels_on(self, classes: int) -> Sequence[str]:
         return [*self.levels, *self.estimator.levels_on(classes)]

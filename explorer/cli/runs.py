@@ -6,7 +6,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from algorithms import DEMONSTRATIONS, LEARNERS, InputError, Learner
+from algorithms import DEMONSTRATIONS, InputError, Learner
 from algorithms.core.i18n import _
 from algorithms.core.learner import Inner
 from algorithms.core.parameters import Choice, ClassLabel, ColumnOrder, Matrix, Parameter, Vector
@@ -33,19 +33,9 @@ def _literal(text: str) -> Any:
     return text
 
 
-def _towards(learner: Learner, task: str) -> Learner:
-    """Set for ``task``, if it or the learner within it can do either."""
-    if task in getattr(learner.parameters().get("task"), "options", ()):
-        return learner.replace(task=task)
-    if learner.around and isinstance(inner := getattr(learner, "estimator", None), Learner):
-        with suppress(InputError):
-            return learner.replace(estimator=_towards(inner, task))
-    return learner
-
-
 def _value(parameter: Parameter, text: str, problem: Problem, task: str) -> Any:
     if isinstance(parameter, Inner):
-        return _towards(chosen(text)(), task)
+        return chosen(text)().for_task(task)
     if isinstance(parameter, Choice):
         return text
     if isinstance(parameter, ClassLabel) and problem.points.classes:
@@ -106,18 +96,14 @@ def _for_table(
     """With the task that the settings give, or else the one that the target calls for."""
     deciding = [pair for pair in settings if pair[0].rpartition(".")[2] in ("task", "estimator")]
     task = dict(deciding).get("task", task or dataset.task)
-    return _set(_towards(learner, task), deciding, Problem(State.of(dataset, learner)), task)
+    return _set(learner.for_task(task), deciding, Problem(State.of(dataset, learner)), task)
 
 
 def _start(options: Namespace) -> tuple[State, Viewing]:
     name, file = options.learner, options.file
     if file is None and sources.is_document(name):
         return _opened(name, whole=True)
-    if (
-        file is None
-        and name not in (*LEARNERS, *DEMONSTRATIONS)
-        and (example := examples().get(name))
-    ):
+    if file is None and name not in DEMONSTRATIONS and (example := examples().get(name)):
         return example.state(State.opening()), example.viewing
     learner = chosen(name)()
     if file is None and learner.task != "demonstration":

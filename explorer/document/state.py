@@ -2,12 +2,14 @@
 
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from itertools import chain
 from typing import Any, NamedTuple, Self
 
 from numpy.typing import ArrayLike
 
 from algorithms import LEARNERS, InputError, Learner, Standardised
 from algorithms.core.learner import require_learner
+from algorithms.registry import FIRST
 from explorer.document.built_in import BuiltIn
 from explorer.document.dataset import Dataset
 from explorer.document.generators import Recipe
@@ -28,11 +30,10 @@ def for_classroom(kind: type[Learner]) -> Learner:
 
 
 def put_around(outer: Learner, current: Learner) -> Learner:
-    """``outer`` with ``current``, or the learner within that, as its estimator if one will do."""
-    inner = getattr(current, "estimator", None) if current.around else None
-    for candidate in (inner,) if current.holds_out else (current, inner):
+    """``outer`` around ``current``, or around the learner within that, if either will do."""
+    for candidate in (current.alone,) if current.holds_out else (current, current.alone):
         with suppress(InputError):
-            return outer.replace(estimator=candidate)
+            return outer.wrapping(candidate)
     return outer
 
 
@@ -65,13 +66,8 @@ def learner_for(dataset: Dataset, task: str, current: Learner) -> Learner:
     """``current`` if it can learn from the data, else the first learner that can."""
     if _suits(current, dataset, task):
         return current
-    candidates = [current.replace(task=task)] if _can_switch(current, task) else []
-    others = (for_classroom(kind) for kind in LEARNERS.values())
-    return next((k for ks in (candidates, others) for k in ks if _suits(k, dataset, task)), current)
-
-
-def _can_switch(learner: Learner, task: str) -> bool:
-    return task in getattr(learner.parameters().get("task"), "options", ())
+    candidates = chain([current.for_task(task)], map(for_classroom, LEARNERS.values()))
+    return next((learner for learner in candidates if _suits(learner, dataset, task)), current)
 
 
 def unevenly_scaled(dataset: Dataset) -> bool:
@@ -126,7 +122,7 @@ class State:
     def opening(
         cls, learner: Learner | None = None, X: ArrayLike | None = None, y: ArrayLike | None = None
     ) -> Self:
-        learner = learner or for_classroom(LEARNERS["perceptron"])
+        learner = learner or for_classroom(LEARNERS[FIRST])
         require_learner(learner)
         if isinstance(learner, Standardised):
             return cls.opening(learner.learner, X, y).but(standardise=True)

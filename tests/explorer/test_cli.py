@@ -69,6 +69,12 @@ def test_trace_gives_the_steps_of_the_python_api(run):
     assert records[-1]["model"]["coef"] == steps[-1].model.coef.tolist()
 
 
+def test_an_example_that_shares_a_learners_name_needs_no_file(run):
+    status, out, err = run("trace cross-validation --level 0")
+    assert (status, err) == (0, "")
+    assert "fold" in out
+
+
 def test_trace_counts_rows_as_the_file_does_and_owns_up_to_what_it_leaves_out(run):
     Path("a.csv").write_text("a,b,c\n?,1,+\n3,3,+\n4,3,+\n1,1,-\n")
     _status, out, err = run("trace perceptron a.csv --json")

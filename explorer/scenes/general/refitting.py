@@ -28,8 +28,8 @@ _FLAT = 1e-9
 
 def subject(frame: Frame) -> Learner:
     """The learner that is being judged, without any resampling around it."""
-    learner: Any = frame.training.learner
-    return learner.estimator if learner.holds_out else learner
+    learner = frame.training.learner
+    return learner.alone if learner.holds_out else learner
 
 
 def as_trained(frame: Frame, learner: Learner) -> Learner:
