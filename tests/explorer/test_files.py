@@ -20,7 +20,7 @@ from algorithms import CART, SVM, Perceptron
 from explorer.document.dataset import Part
 from explorer.ui import autosave, dialogs, preferences
 from tests.explorer.user import LEFT
-from tests.files.test_tables import HEADER, ROWS, cells, written
+from tests.files.samples import HEADER, ROWS, cells, written
 from tests.support import LI_HANG, clouds
 
 

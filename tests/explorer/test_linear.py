@@ -7,12 +7,9 @@ from sklearn import linear_model, metrics
 from algorithms import PLS, Lasso, LinearRegression, LogisticRegression, Perceptron
 from algorithms.core.wording import number
 from explorer.document.dataset import Part
-from explorer.scenes.marks import Boxes, Dots, Tiles, flatten
+from explorer.scenes.marks import Boxes, Dots, Tiles
+from tests.explorer.user import of_type
 from tests.support import clouds, sloped
-
-
-def of_type(canvas, kind):
-    return [mark for mark in flatten(canvas.marks) if isinstance(mark, kind)]
 
 
 def test_residuals_are_measured_plotted_counted_and_linked(open_window):

@@ -5,15 +5,12 @@ from algorithms import LinearRegression, LogisticRegression
 from algorithms.neural.network import NeuralNetwork
 from explorer.scenes.marks import Crowd, Inset, Segments, flatten
 from explorer.scenes.optimise.landscape import Journey
+from tests.explorer.user import of_type
 from tests.support import clouds, of_kind, sloped
 
 
 def small(**changes):
     return NeuralNetwork(hidden_layer_sizes=(3, 2), batch_size=10, max_iter=8).replace(**changes)
-
-
-def of_type(canvas, kind):
-    return [mark for mark in flatten(canvas.marks) if isinstance(mark, kind)]
 
 
 def middle(inset):

@@ -4,10 +4,11 @@ import numpy as np
 import pytest
 from PySide6.QtTest import QTest
 
-from algorithms import LEARNERS, SVM
+from algorithms import LEARNERS, SVM, InputError
 from explorer.cli.main import main
 from explorer.document import own_code
 from explorer.files import own_learners
+from explorer.files.learners import kind_named
 from explorer.files.script import script
 
 PULL = "            centres = centres.copy()"
@@ -265,3 +266,8 @@ def test_the_command_line_takes_a_file(file, capsys, tmp_path, qapp):
     change(file, PULL, f"            1 / 0\n{PULL}")
     assert main(["trace", str(file), "iris"]) == 1
     assert line_of(file, "1 / 0") in capsys.readouterr().err
+
+
+def test_a_misspelt_learner_is_answered_with_the_nearest():
+    with pytest.raises(InputError, match="Did you mean “svm”"):
+        kind_named("SVM")

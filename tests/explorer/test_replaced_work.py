@@ -2,8 +2,12 @@
 
 import pytest
 
+from algorithms import SVM
+from explorer.examples import examples
 from explorer.files import documents
 from explorer.files.jobs import finished
+from tests.explorer.reading import LESSON, look
+from tests.support import LI_HANG
 
 
 @pytest.fixture
@@ -92,3 +96,31 @@ def test_choosing_the_data_set_that_they_came_from_does_not_forget_them(user):
     user.window.windowHandle().close()
     user.answer("Bring it back")
     assert user.points is own
+
+
+def test_a_lesson_does_not_take_the_place_of_unsaved_work_unasked(open_window):
+    user = open_window(SVM(), *LI_HANG)
+    user.click((2, 3))
+    own = user.points
+    user.window.opener.open(LESSON)
+    user.answer("Cancel")
+    assert (user.points, user.window.teacher.reader) == (own, None)
+    user.window.opener.open(LESSON)
+    user.answer("Don't save")
+    assert len(look(user).view.start.state.points) == 10
+    assert user.dialog is None
+
+
+def test_an_example_asks_before_it_replaces_the_users_own_points(user):
+    user.click((0.1, 0.1))
+    own = user.points
+    user.window.open_example(examples()["li-hang-7.1"])
+    user.answer("Cancel")
+    assert user.points is own
+    user.window.open_example(examples()["li-hang-7.1"])
+    user.answer("Don't save")
+    user.choose_learner("perceptron")
+    assert len(user.points) == 3
+    assert not user.window.keeper.unsaved
+    user.click((2, 2))
+    assert user.window.keeper.unsaved

@@ -251,3 +251,7 @@ class User:
         return (
             np.abs(self.colour_at(xy) - theme.rgb(theme.current().tint(tone, strength))).max() <= 3
         )
+
+
+def of_type(canvas, kind):
+    return [mark for mark in flatten(canvas.marks) if isinstance(mark, kind)]

@@ -17,7 +17,7 @@ from explorer.examples import examples
 from explorer.files import documents
 from explorer.files.jobs import finished
 from explorer.files.script import script
-from tests.files.test_tables import cells, damaged
+from tests.files.samples import cells, damaged
 
 VIEWING = Viewing(
     3,
