@@ -146,7 +146,7 @@ def _gives_units(rows: Sequence[list[str]]) -> bool:
     """Whether the first of ``rows`` has only text or dashes over all the columns of numbers."""
     over = [cell.strip() for k, cell in enumerate(rows[0]) if _numeric(rows[1:], k)] if rows else []
     worded = sum(not is_gap(cell) for cell in over)
-    dashes = bool(over) and all(cell.strip() == "-" for cell in rows[0])
+    dashes = bool(over) and all(cell.strip() in ("-", "") for cell in rows[0])
     return dashes or (not any(map(is_number, over)) and (worded > 1 or any("(" in c for c in over)))
 
 

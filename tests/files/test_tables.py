@@ -26,6 +26,7 @@ SPELLINGS = {
     "empty rows": "\n\n" + written(ending="\n,,,,\n\n"),
     "a title": "Melons, autumn 2016\n\n" + written(),
     "a padded title": "Melons,,,,\nExported,2016,,,\n" + written(),
+    "dashes for units": written([HEADER, ["", "-", "-", "", ""], *ROWS]),
     "a row of units": written([HEADER, ["", "cm", "cm", "", ""], *ROWS]),
     "a comment": "# made by hand\n" + written(),
     "a note below": written() + "\nSource: the market\n",
