@@ -1,5 +1,7 @@
 """From an edit in the window to the final model, painted."""
 
+from functools import partial
+
 from sklearn import linear_model, svm, tree
 
 from algorithms import CART, SVM, LogisticRegression, Perceptron
@@ -60,14 +62,32 @@ def retrains(seed, only):
                 yield ratio(name, f"{count:,}", ours, _script_time(case.rival, X, y), 1, ending)
 
 
+def _stalls(window):
+    """Yields each view's name and longest stall after an edit. The first is watched longest."""
+    presenter, plane = window.presenter, window.plane
+    window.seek(1)
+
+    def done():
+        return window.session.done and not presenter.composition.pending
+
+    def edit():
+        window.move_point(0, *(plane.points.xy[0] + 0.004))
+        window.player.jump(None, secondary=False)
+
+    for place, view in enumerate(window.linked.views):
+        longest_stall(partial(window.linked.choose, view), done, 0.05)  # for first imports
+        yield view.name, 1000 * longest_stall(edit, done, 0.25 if place else 2)
+
+
 def stalls(seed, only):
     """The longest stall in training, in milliseconds"""
     for count, like, bar in ((10_000, 2000, 50), (100_000, 100_000, 250)):
         for name, case in cases(only).items():
             if like in case.seeks and count <= (case.learner.max_points or count):
                 with opened(case.learner, *dataset(case.shape, count, seed)) as window:
-                    window.seek(1)
-                    stall = 1000 * longest_stall(
-                        lambda: window.move_point(0, 0.5, 0.5), lambda: window.session.done, 2
-                    )
-                yield Cell(name, f"{count:,}", f"{stall:.0f}", stall <= bar)
+                    found = dict(_stalls(window))
+                view, longest = max(found.items(), key=lambda pair: pair[1])
+                detail = ", ".join(f"{view} {stall:.0f}" for view, stall in found.items())
+                yield Cell(
+                    name, f"{count:,}", f"{longest:.0f} `{view}`", longest <= bar, None, detail
+                )

@@ -38,6 +38,7 @@ def longest_stall(start, done, patience):
     timer = QTimer(interval=1, timeout=turn)
     timer.start()
     start()
+    turns.append(perf_counter())
     loop.exec()
     timer.stop()
     return float(np.diff(turns).max())
