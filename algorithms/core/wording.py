@@ -3,7 +3,7 @@
 import math
 from collections.abc import Mapping, Sequence
 from string import Formatter
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 
 import numpy as np
 
@@ -14,6 +14,7 @@ from algorithms.core.spacing import Template
 
 _SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 _SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
+_PLAIN = float, np.float64
 _LISTED = 6
 """A longer vector or list of rows is cut short with an ellipsis."""
 
@@ -44,10 +45,21 @@ class Precise(float):
         return result
 
 
+class Rate(float):
+    """A share, such as an error rate, that is shown as a percentage."""
+
+
+def as_error(value: Any, regression: bool) -> Any:
+    """An error as it is reported: a rate, unless it is a regression's or undefined."""
+    return value if regression or value is None else Rate(value)
+
+
 def number(value: float | None, digits: int = 4) -> str:
     """``value`` to ``digits`` significant figures, with a real minus sign and no ``nan``."""
     if value is None or math.isnan(value):
         return _("undefined")
+    if isinstance(value, Rate):
+        return number(100 * value, 3) + "%"
     digits = getattr(value, "digits", digits)
     if math.isinf(value):
         text = "∞" if value > 0 else "-∞"
@@ -113,6 +125,15 @@ class _Filler(Formatter):
     def __init__(self, names: Names) -> None:
         self.names = names
 
+    def get_value(self, key: Any, args: Sequence[Any], fields: Mapping[str, Any]) -> Any:
+        """A value and its ``_before`` get the figures that it takes to tell them apart."""
+        value = fields[key]
+        twin = fields.get(key.removesuffix("_before") if "_before" in key else key + "_before")
+        alike = type(value) in _PLAIN and type(twin) in _PLAIN and number(value) == number(twin)
+        if alike and abs(value - cast(float, twin)) > 1e-7 * abs(value):
+            return Precise.within(value, 10 * abs(value - cast(float, twin)))
+        return value
+
     def format_field(self, value: Any, format_spec: str) -> str:
         if isinstance(value, np.ndarray):
             shown = [self.format_field(item, format_spec) for item in value[:_LISTED]]
@@ -132,7 +153,9 @@ class _Filler(Formatter):
             case "factor":
                 return factor(value)
             case "percent":
-                return number(100 * value, 3) + "%"
+                return number(Rate(value))
+            case "power":
+                return str(value).translate(_SUPERSCRIPTS)
             case "digits":
                 return number(value, 9)
             case str() if format_spec:
@@ -145,8 +168,8 @@ def fill(template: str, fields: Mapping[str, Any], names: Names) -> str:
 
     A field is a number or vector unless its format says otherwise: ``feature``, ``class`` and
     ``row`` look up names, ``sub`` is a row as a subscript, ``sign`` is ±1, ``factor`` brackets a
-    negative number, ``percent`` is a share, ``digits`` gives nine figures, and a plural such as
-    ``points`` adds that noun.
+    negative number, ``percent`` is a share, ``power`` is a superscript, ``digits`` gives nine
+    figures, and a plural such as ``points`` adds that noun.
     """
     text, filler = _(template), _Filler(names)
     if isinstance(text, Template):

@@ -88,7 +88,7 @@ BOOTSTRAP = Phase(
         " more than once, and leaves {left_out} out."
     ),
     r"P(\mathbf{x}_i \notin D_t) = \left(1 - \frac{1}{n}\right)^{m}",
-    N_("(1 − 1/{points})^{draws} = {expected:percent}; here {share_out:percent}"),
+    N_("(1 − 1/{points}){draws:power} = {expected:percent}; here {share_out:percent}"),
     level=1,
 )
 SAMPLE = BOOTSTRAP.but(

@@ -7,6 +7,7 @@ import numpy as np
 from algorithms.core.arrays import Array
 from algorithms.core.i18n import N_
 from algorithms.core.step import Facts, Phase, Run, Step
+from algorithms.core.wording import Rate
 from algorithms.evaluation.confusion import WHY_UNDEFINED, ConfusionMatrix, Measure
 
 PSEUDOCODE = (
@@ -90,7 +91,7 @@ _MICRO = Phase(
     ),
     r"P = \frac{\Sigma TP}{\Sigma TP + \Sigma FP},"
     r" \quad R = \frac{\Sigma TP}{\Sigma TP + \Sigma FN}",
-    "P = R = {right}/({right} + {wrong}) = {accuracy}",
+    "P = R = {right}/({right} + {wrong}) = {micro}",
 )
 _COST = Phase(
     "converged",
@@ -120,8 +121,9 @@ def measure_steps(
         "total": matrix.total,
         "wrong": matrix.wrong,
         "right": matrix.total - matrix.wrong,
-        "error": matrix.error_rate,
-        "accuracy": matrix.accuracy,
+        "error": Rate(matrix.error_rate),
+        "accuracy": Rate(matrix.accuracy),
+        "micro": matrix.accuracy,
     }
 
     def step(phase: Phase, **values: Any) -> Step:

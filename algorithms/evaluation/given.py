@@ -47,7 +47,7 @@ _DONE = Phase(
 )
 _HIGHEST = _DONE.but(
     sentence=N_("Calling the class with the highest score gets {wrong} of {total:rows} wrong."),
-    formula=r"f(\mathbf{x}) = \operatorname{argmax}_k s_k",
+    formula=r"f(\mathbf{x}) = \arg\max_k\, s_k",
 )
 
 

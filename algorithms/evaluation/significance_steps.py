@@ -9,6 +9,7 @@ import numpy as np
 from algorithms.core.arrays import Array, read_only
 from algorithms.core.i18n import N_
 from algorithms.core.step import Facts, Phase, Run, Step
+from algorithms.core.wording import Rate
 from algorithms.evaluation.significance import (
     Binomial,
     McNemar,
@@ -278,8 +279,8 @@ def mcnemar_steps(outcome: McNemar, names: Sequence[str] = "AB", alpha: float = 
 def binomial_steps(outcome: Binomial, alpha: float = 0.05) -> Run:
     values: dict[str, Any] = {
         "count": outcome.total,
-        "rate": outcome.rate,
-        "observed": outcome.statistic / outcome.total,
+        "rate": Rate(outcome.rate),
+        "observed": Rate(outcome.statistic / outcome.total),
         "beyond": Binomial(outcome.critical(alpha) + 1, outcome.total, outcome.rate).pvalue,
     }
     evidence = Evidence((), alpha, outcome=outcome)

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -17,6 +18,7 @@ from algorithms.core.learner import Learner
 from algorithms.core.parameters import Number
 from algorithms.core.standardised import Standardised
 from algorithms.core.step import Facts, Phase, Run, Step
+from algorithms.core.wording import as_error
 from algorithms.evaluation.fitting import error_of, fitted
 from algorithms.evaluation.splits import Split, Splits, k_fold
 
@@ -184,9 +186,10 @@ class Sweep:
         return Position(value, {k: np.array([f[k] for f in found]) for k in found[0]}, first)
 
     def _step(self, phase: Phase, position: Position) -> Step:
-        values = {name: position.mean(name) for name in position.scores}
+        shown = partial(as_error, regression=not len(self.data.classes))
+        values = {name: shown(position.mean(name)) for name in position.scores}
         about = {"name": self.name, "value": position.value, "folds": len(self.splits)}
-        total = {"total": float(position.scores["held_out"].sum())}
+        total = {"total": shown(float(position.scores["held_out"].sum()))}
         scores = {"held_out": values["held_out"]} if phase.kind == "position" else None
         return Step(phase, Facts(position.model, (), values | about | total), scores)
 

@@ -17,6 +17,7 @@ from algorithms.core.driver import Driver
 from algorithms.core.i18n import N_
 from algorithms.core.learner import Learner
 from algorithms.core.step import Facts, Phase, Run, Step
+from algorithms.core.wording import as_error
 from algorithms.evaluation.fitting import fitted, part, predictions
 from algorithms.evaluation.splits import bootstrap
 
@@ -144,7 +145,9 @@ class Refits:
             variance = np.average(squares / np.maximum(seen, 1), weights=weights)
             self.models.append(model)
             self.parts.append(parts := Decomposition(float(bias), float(variance), noise))
-            record = Facts(model, (), parts._asdict() | {"error": parts.error, "number": t + 1})
+            terms = parts._asdict() | {"error": parts.error}
+            shown = {name: as_error(term, not len(data.classes)) for name, term in terms.items()}
+            record = Facts(model, (), shown | {"number": t + 1})
             yield Step(fit, record, {"variance": parts.variance})
         yield Step(done, record)
 

@@ -12,6 +12,7 @@ from algorithms.core.i18n import N_, _
 from algorithms.core.learner import Demonstration
 from algorithms.core.parameters import Choice, declare
 from algorithms.core.step import Facts, Phase, Run, Step
+from algorithms.core.wording import Rate
 from algorithms.foundations.parameters import Bits
 
 MOST_POINTS = 8
@@ -171,8 +172,11 @@ class NoFreeLunch(Demonstration):
         for k, target in enumerate(contest.targets.tolist()):
             values = values | {"tried": k + 1, "target": "".join(map(str, target))}
             for side, wrong, total in zip("ab", contest.mistakes[:, k], totals[:, k], strict=True):
-                values[f"wrong_{side}"], values[f"error_{side}"] = int(wrong), wrong / unseen
-                values[f"total_{side}"], values[f"mean_{side}"] = total, total / (unseen * (k + 1))
+                values[f"wrong_{side}"], values[f"error_{side}"] = int(wrong), Rate(wrong / unseen)
+                values[f"total_{side}"], values[f"mean_{side}"] = (
+                    total,
+                    Rate(total / (unseen * (k + 1))),
+                )
             facts = Facts(replace(contest, tried=k + 1), values=values)
             scores = {name: values[name] for name in self.curves}
             yield Step(TARGET, facts, scores)

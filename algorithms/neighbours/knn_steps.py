@@ -18,7 +18,7 @@ PSEUDOCODE = (
     N_("    until it holds k points"),
     N_("    let them vote, or average their targets"),
 )
-VOTE = r"\hat{y} = \operatorname{argmax}_c\; \sum_{i \in N_k} w_i\, [y_i = c]"
+VOTE = r"\hat{y} = \arg\max_c \sum_{i \in N_k} w_i\, [y_i = c]"
 MEAN = r"\hat{y} = \sum_{i \in N_k} w_i\, y_i \;{/} \sum_{i \in N_k} w_i"
 _DISTANCES = {
     1: (r"d_i = \sum_j |x_j - x_{ij}|", "|{}|", " + ", "{terms}"),

@@ -60,7 +60,7 @@ def normal_equations(
     yield Step(start, Facts(fit, (), values, {"weights": fit.weights}), {"loss": loss})
 
     squares = yield from Squares.of(data, basis)
-    facts |= {"rank": len(squares.rows) + 1, "more": "; …" * (basis.count > 1)}
+    facts |= {"rank": len(squares.rows) + 1, "more": ", …" * (basis.count > 1)}
 
     def step(phase: Phase, added: float) -> Step:
         record = Equations(squares, fit, {**facts, "loss": loss}, added, phase.kind == "converged")

@@ -30,7 +30,7 @@ START_POWERS = START.but(
         " and the vector y gets the targets."
     )
 )
-_MATRICES = "XᵀX = [{first}; {second}{more}]\nXᵀy = {moment}"
+_MATRICES = "XᵀX = ({first}, {second}{more})\nXᵀy = {moment}"
 FORMED = Phase(
     "form",
     1,

@@ -131,7 +131,7 @@ class Estimate(Around):
         everything = partial(part, data, data.active, _RECORDED)
         recorder = Recorder(self.estimator, 1, None)
         model = yield from self.follow(recorder, count, everything, whole, N_("All the points"))
-        yield say.ending(whole(model), values, short + recorder.short)
+        yield say.ending(whole(model), values, short + recorder.short, not len(data.classes))
 
 
 def _in_folds(learner: "CrossValidation") -> bool:

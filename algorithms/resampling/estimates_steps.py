@@ -7,6 +7,7 @@ from algorithms.core.arrays import Array
 from algorithms.core.data import Data
 from algorithms.core.i18n import N_
 from algorithms.core.step import Facts, Phase, Step
+from algorithms.core.wording import as_error
 from algorithms.evaluation.fitting import losses
 from algorithms.evaluation.splits import Splits
 
@@ -58,7 +59,10 @@ BOOTSTRAP = (
             " out of bag."
         ),
         formula=_MISSED,
-        working=N_("(1 − 1/{points})^{points} = {chance};   here {held}/{points} = {share}"),
+        working=N_(
+            "(1 − 1/{points}){points:power} = {chance:percent};"
+            "   here {held}/{points} = {share:percent}"
+        ),
     ),
 )
 
@@ -118,9 +122,10 @@ def scoring(data: Data) -> Phase:
     return _WRONG if len(data.classes) else _SQUARED
 
 
-def ending(model: Any, values: Mapping[str, Any], short: int) -> Step:
+def ending(model: Any, values: Mapping[str, Any], short: int, regression: bool) -> Step:
     phase, count = _DONE if model.scored > 1 else _DONE_ONCE, model.scored
     found = {"mean": model.mean_error, "std": model.std_error, "total": float(model.errors.sum())}
+    found = {name: as_error(value, regression) for name, value in found.items()}
     record = Facts(model, (), {**values, **found, "short": short, "fits": count + 1})
     return Step(phase.but(kind="limit", sentence=_SHORT) if short else phase, record)
 
@@ -173,7 +178,7 @@ class Scored(NamedTuple):
             "wrong": int(lost.sum()) if len(self.data.classes) else None,
             "lost": float(weights @ lost),
             "weight": float(weights.sum()),
-            "error": self.model.ledger.errors[self.number],
+            "error": as_error(self.model.ledger.errors[self.number], not len(self.data.classes)),
             "mean": self.model.mean_error,
         }
 

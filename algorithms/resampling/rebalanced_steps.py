@@ -32,7 +32,7 @@ _PLAIN = Phase(
         " {rare:class}."
     ),
     _RECALL,
-    "R = {found} / {least} = {before}",
+    "R = {found} / {least} = {before:percent}",
 )
 _TRAIN = N_("train on the rebalanced points")
 
@@ -130,7 +130,7 @@ _DONE = Phase(
         " {common_after:percent} of {common:class}."
     ),
     _RECALL,
-    "R = {found} / {least} = {after}",
+    "R = {found} / {least} = {after:percent}",
 )
 _CHANGED = N_(
     "Among the training points, the recall of {rare:class} goes from {before:percent} to"

@@ -53,7 +53,7 @@ ASSIGN = Phase(
         "Round {round}: each point joins its nearest centre, which gives {changed:points} a new"
         " cluster."
     ),
-    r"\lambda_i = \operatorname{argmin}_j\, d_{ij}, \quad"
+    r"\lambda_i = \arg\min_j\, d_{ij}, \quad"
     r" d_{ij} = \Vert\mathbf{x}_i - \mathbf{\mu}_j\Vert",
     "d{row:sub} = {distances},  λ{row:sub} = {j}\nE = {objective}",
     level=1,
@@ -71,7 +71,7 @@ RELOCATE = Phase(
         "Cluster {j} is empty and has no mean, so it takes point {row:row}, the one furthest from"
         " its own centre."
     ),
-    r"\mathbf{\mu}_j = \operatorname{argmax}_{\mathbf{x}_i}"
+    r"\mathbf{\mu}_j = \arg\max_{\mathbf{x}_i}"
     r" {\Vert\mathbf{x}_i - \mathbf{\mu}_{\lambda_i}\Vert}",
     "E = {before} − {squared} = {objective}",
     level=1,

@@ -23,7 +23,7 @@ from explorer.scenes.view import Chart, Look, Place
 LETTERS = "ABCD"
 RUN_TONES: tuple[Tone, ...] = ("ink", "second", 2, 5)
 """For the runs' curves. None is the colour of either of the first two classes."""
-KEY_HEIGHT, KEY_ROWS = 54, 3
+KEY_HEIGHT, _KEY_ROW = 54, 17.5
 _HEADING = 20
 _SHORT_TITLE = 8
 _ACRONYM = re.compile(r"[(（]([A-Z][A-Z\d.]+)[)）]$")
@@ -89,6 +89,13 @@ def places(count: int) -> list[Place]:
     )
 
 
+def key_place(count: int, height: int) -> tuple[Place, float]:
+    """For the legend of so many runs, with the share of the height that it leaves them."""
+    if count == 3:
+        return (0.56, 0.56, 0.44, 0.44), 1.0
+    return (0, 1 - KEY_HEIGHT / height, 1, KEY_HEIGHT / height), 1 - KEY_HEIGHT / height
+
+
 def portrait(
     training: Training,
     step: int | None,
@@ -109,14 +116,14 @@ def portrait(
     return frame, own_picture(training, frame, view, look)
 
 
-def key_chart(marks: Sequence[Mark], place: Place = (0, 0, 1, 1)) -> Chart:
+def key_chart(marks: Sequence[Mark], height: float, place: Place = (0, 0, 1, 1)) -> Chart:
     """One legend for all the planes, without the figures that belong to just one of them."""
 
     def draw(_viewport: Viewport) -> list[Mark]:
         named = (mark for mark in flatten(marks) if mark.label)
         return [Group([replace(m, label=_FIGURE.sub("", m.label)) for m in named], opacity=0)]
 
-    return Chart((0, 1, 0, 1), draw, legend_rows=KEY_ROWS, place=place)
+    return Chart((0, 1, 0, 1), draw, legend_rows=int(height / _KEY_ROW), place=place)
 
 
 def _heading(text: str, place: Place) -> Chart:
@@ -131,7 +138,8 @@ def tiled(
     planes = [
         charts[0] for run, (_f, charts) in zip(fellows, panes, strict=True) if run.problem.on_plane
     ]
-    room, heading = 1 - KEY_HEIGHT / height * bool(planes), _HEADING / height
+    key, room = key_place(len(panes), height)
+    room, heading = room if planes else 1, _HEADING / height
     equal = next((plane.equal for plane in planes if plane.equal == 1), None)
     drawn: list[Mark] = []
     result = []
@@ -153,4 +161,4 @@ def tiled(
             a, b, c, d = chart.place
             place = x + a * width, top + b * tall, c * width, d * tall
             result.append(replace(noting(chart) if chart in planes else chart, place=place))
-    return result + [key_chart(drawn, (0, room, 1, 1 - room))] * bool(planes)
+    return result + [key_chart(drawn, key[3] * height, key)] * bool(planes)

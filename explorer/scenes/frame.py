@@ -13,7 +13,7 @@ from algorithms.core.data import Data
 from algorithms.core.i18n import _
 from algorithms.core.standardised import Scaling, Standardised, StandardisedModel
 from algorithms.core.step import Step, WrappedStep
-from algorithms.core.wording import fill
+from algorithms.core.wording import as_error, fill
 from explorer.document.training import Training
 from explorer.scenes.marks import Tone
 
@@ -81,6 +81,10 @@ class Frame:
 
     def say(self, template: str, **fields: Any) -> str:
         return fill(template, fields, self.problem.names)
+
+    def error(self, value: float | None) -> Any:
+        """As errors are shown: a percentage, or for a regression a plain number."""
+        return as_error(value, self.problem.regression)
 
     @cached_property
     def learner(self) -> Learner:
@@ -209,6 +213,16 @@ class Frame:
         level = sum(w.depth for w in self.step.wrappers if w.member is not None) - 1
         first, last = self.timeline.before(index, level), self.timeline.after(index - 1, level)
         return range(first + 1, last + 1)
+
+    def latest(self, wanted: Callable[[Step], bool], reach: int = 200) -> "Frame | None":
+        """This frame or the nearest before it whose step is ``wanted``, for a view between uses."""
+        steps, earlier = self.timeline.steps, range(self.index, max(self.index - reach, -1), -1)
+
+        def look_back() -> Frame | None:
+            index = next((k for k in earlier if wanted(steps[k])), None)
+            return None if index is None else Frame(self.training, index)
+
+        return self if wanted(self.step) else self.once("latest", wanted, look_back)
 
     def scored(self, curve: str) -> list[int]:
         """Of ``member_span``, the steps on a thinned ``curve``: a fair sample of the run."""

@@ -1,6 +1,6 @@
 """A run's curves, such as its loss, against the step number."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 
 import numpy as np
 
@@ -14,6 +14,8 @@ from explorer.scenes.regions import outline
 from explorer.scenes.view import Chart, Cue, Draw, Look
 from explorer.scenes.wishes import Seek
 
+_MEASURES = {"error": N_("error"), "loss": N_("loss"), "": N_("objective")}
+"""What an axis of several curves is called, by a word in their titles."""
 _TONES: tuple[Tone, ...] = ("ink", "second", "soft")
 
 
@@ -38,6 +40,12 @@ def heights(scores: list[Array]) -> tuple[list[Array], bool]:
     ):
         return scores, False
     return [np.log10(np.maximum(part, positive.min())) for part in scores], True
+
+
+def are_rates(frame: Frame, titles: Iterable[str]) -> bool:
+    """Whether the curves of these titles are error rates or accuracies."""
+    counts_mistakes = frame.problem.task not in ("regression", "clustering", "projection")
+    return counts_mistakes and any("error" in title or "accuracy" in title for title in titles)
 
 
 def progress_chart(frame: Frame, look: Look, titles: Mapping[str, str] | None = None) -> Chart:
@@ -82,10 +90,12 @@ def progress_chart(frame: Frame, look: Look, titles: Mapping[str, str] | None = 
 
     everything = np.vstack(lines) if len(lines[0]) else np.zeros((1, 2))
     floor = [[0, everything[:, 1].min() if log else 0], [frame.timeline.last, everything[0, 1]]]
+    measure = next(name for word, name in _MEASURES.items() if word in " ".join(titles.values()))
     return Chart(
         fit(np.vstack([everything, floor]), 0.04),
         draw,
-        (_("step"), labels[0] if len(labels) == 1 else _("objective")),
+        (_("step"), labels[0] if len(labels) == 1 else _(measure)),
+        percent=are_rates(frame, titles.values()),
         log_y=log,
         whole_x=True,
         legend_rows=0 if len(labels) == 1 else 2,

@@ -157,6 +157,11 @@ def above(
         return halves(plane, viewport, sides, threshold if position else -threshold, **style)
     grid, values = sample(model, viewport)
     scores = values[..., position] if values.ndim > 2 else values if position else -values
+    level = np.abs(scores - threshold) < 1e-12
+    if level.sum() > len(
+        grid.xs
+    ):  # a plateau at the threshold is called positive, to its very edge
+        return shaded(grid, np.where(level, 1, np.sign(scores - threshold)), tones, **style)
     return shaded(grid, 3 * (scores - threshold), tones, **style)
 
 

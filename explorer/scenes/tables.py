@@ -1,6 +1,7 @@
 """A table of text as a chart. Only the rows on show are ever built, so it can be of any length."""
 
 import math
+import re
 from collections.abc import Callable, Sequence
 from functools import lru_cache
 from typing import NamedTuple
@@ -16,7 +17,10 @@ from explorer.scenes.view import Chart, Cue, Page, Place
 from explorer.scenes.wishes import Wish
 
 ROW = 20
-_PAD, _SYMBOL, _WIDEST = 6, 14, 190
+_PAD, _SYMBOL, _WIDEST = 6, 14, 200
+_CUT_NUMBER = re.compile(r"(?<= )−?[\d.,]+$")
+"""Part of a number would be read as another number."""
+_SIZES = 1, 11 / 12, 10 / 12
 _MEASURED = 24
 """Rows that the columns' widths are taken from."""
 
@@ -63,7 +67,7 @@ def clipped(text: str, room: float) -> str:
         return text
     while text and text_width(text) + 9 > room:
         text = text[:-1]
-    return text + "…"
+    return (_CUT_NUMBER.sub("", text) or text) + "…"
 
 
 def _cell(cell: Cell | str) -> Cell:
@@ -75,8 +79,9 @@ def _is_number(text: str) -> bool:
 
 
 class _Layout:
-    def __init__(self, headers: Sequence[str], rows: Sequence[Row]) -> None:
-        columns = [[_cell(r.cells[k]) for r in rows if not r.heading] for k in range(len(headers))]
+    def __init__(self, headers: Sequence[str], rows: Sequence[Row], footer: Row | None) -> None:
+        rows = [row for row in (*rows, footer) if row and not row.heading]
+        columns = [[_cell(row.cells[k]) for row in rows] for k in range(len(headers))]
         widths = [
             max(
                 [
@@ -87,7 +92,8 @@ class _Layout:
             for name, cells in zip(headers, columns, strict=True)
         ]
         self.widths = np.minimum(widths, _WIDEST) + 2 * _PAD
-        self.numeric = [all(_is_number(c.text) and c.symbol is None for c in cs) for cs in columns]
+        bodies = (cells[:-1] if footer and len(cells) > 1 else cells for cells in columns)
+        self.numeric = [all(_is_number(c.text) and c.symbol is None for c in cs) for cs in bodies]
 
     def edges(self, viewport: Viewport) -> Array:
         """Spare room is shared out, up to a point."""
@@ -97,11 +103,11 @@ class _Layout:
 
     def squeeze(self, room: float) -> float:
         """The type is up to two sizes smaller if that lets all the columns show."""
-        return next((k for k in (1, 11 / 12, 10 / 12) if k * self.widths.sum() <= room), 1)
+        return next((k for k in _SIZES if k * self.widths.sum() <= room), 1)
 
     def marks(self, row: Row, top: float, edges: Array, viewport: Viewport) -> list[Mark]:
         marks: list[Mark] = []
-        middle, opacity = top - ROW / 2, 0.4 if row.faded else 1.0
+        middle, opacity = top - ROW / 2, 0.5 if row.faded else 1.0
         if row.lit is not None or (row.heading and not row.plain):
             band = np.array([[0, edges[-1], top - ROW, top]])
             marks.append(Boxes(band, 0.13, width=0, tone="soft" if row.lit is None else row.lit))
@@ -115,21 +121,29 @@ class _Layout:
                 continue
             if cell.fill:
                 box = np.array([[left, right, top - ROW, top]])
+                marks += [Boxes(box, 1.0, width=0, tone="paper")] * (
+                    row.lit not in (None, cell.tone)
+                )
                 marks.append(Boxes(box, cell.fill, width=0, tone=cell.tone))
+            if k and self.numeric[k - 1] and not self.numeric[k]:  # or the two columns would touch
+                left += min(2 * pad, max(right - left - scale * self.widths[k], 0))
             if cell.symbol is not None:
                 at = np.array([[left + pad + 5 * scale, middle]])
                 marks.append(Dots(at, 9, tone=cell.symbol, opacity=opacity))
                 left += _SYMBOL * scale
-            to_right = self.numeric[k] and not row.heading
+            to_right, room = self.numeric[k] and not row.heading, right - left - 2 * pad
+            room += 1.5 * pad * to_right  # a longer number than those measured may take the padding
+            fitting = (s for s in _SIZES if s <= scale and s * text_width(cell.text) <= room + 0.5)
+            size = scale if row.heading else next(fitting, _SIZES[-1] if to_right else scale)
             marks.append(
                 Text(
                     (right - pad if to_right else left + pad, middle),
-                    clipped(cell.text, (right - left - 2 * pad) / scale),
+                    clipped(cell.text, room / size),
                     (-1 if to_right else 1, 0),
                     bold=cell.bold or (row.heading and not row.plain),
                     tone="ink" if cell.fill else cell.tone,
                     opacity=opacity,
-                    scale=scale,
+                    scale=size,
                     loose=True,
                 )
             )
@@ -157,7 +171,7 @@ def table_chart(
     row = lru_cache(256)(row)
     spread = np.linspace(0, count - 1, min(count, _MEASURED)).astype(int).tolist()
     measured = {*range(min(count, 12)), *spread}
-    layout = _Layout(headers, [*map(row, measured), *([footer] if footer else [])])
+    layout = _Layout(headers, list(map(row, measured)), footer)
     height = ROW * (count + 1 + (footer is not None))
 
     def draw(viewport: Viewport) -> list[Mark]:

@@ -113,6 +113,10 @@ class Chart:
     """The y values are base-10 logarithms, to be labelled as plain numbers."""
     log_x: bool = False
     whole_x: bool = False
+    categories: tuple[str, ...] = ()
+    """Names for the places 0, 1, … of a ``whole_x`` axis."""
+    percent: bool = False
+    """The y values are shares, such as error rates, to be labelled as percentages."""
     legend_rows: int = 0
     zoomable: bool = False
     least_height: float = 0.0

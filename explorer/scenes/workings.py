@@ -10,7 +10,7 @@ from algorithms.core.arrays import Array, every_nth
 from algorithms.core.i18n import N_, _
 from explorer.scenes.frame import Frame
 from explorer.scenes.geometry import Viewport
-from explorer.scenes.marks import Boxes, Dots, Mark, Path, Text
+from explorer.scenes.marks import Boxes, Crowd, Dots, Mark, Path, Text
 from explorer.scenes.regions import regions, relief
 from explorer.scenes.view import Look
 
@@ -124,7 +124,7 @@ def spotlight(frame: Frame, xy: Array, rows: Array, label: str) -> list[Mark]:
     if len(rows) <= 6:
         # Each number lies on the outer side, so that neighbours' do not clash.
         outward = np.where(xy >= xy.mean(axis=0), 1, -1).tolist()
-        marks += [
+        numbers = [
             Text(
                 at,
                 str(frame.problem.names.row(row)),
@@ -137,6 +137,7 @@ def spotlight(frame: Frame, xy: Array, rows: Array, label: str) -> list[Mark]:
             )
             for at, row, (right, up) in zip(xy, rows.tolist(), outward, strict=True)
         ]
+        marks += numbers if len(rows) <= 2 else [Crowd(numbers, xy[:0], len(rows), front=True)]
     return marks
 
 

@@ -25,6 +25,8 @@ from explorer.ui.drawing.surface import Surface
 from explorer.ui.scrolling import Scroll
 from explorer.ui.widgets import magnification
 
+_FOOT = 4
+
 
 class Canvas(QGraphicsView):
     moved = Signal()
@@ -129,6 +131,8 @@ class Canvas(QGraphicsView):
             chart.zoomable,
             not self._page,
             chart.whole_x,
+            chart.percent,
+            chart.categories,
             chart.least_gutter,
             chart.legend_rows,
             theme.current(),
@@ -140,12 +144,13 @@ class Canvas(QGraphicsView):
         self.setTransform(QTransform.fromScale(scale, scale))
         bottom, left = self.axes
         bottom.whole, bottom.log, left.log = chart.whole_x, chart.log_x, chart.log_y
+        bottom.categories, left.percent = chart.categories, chart.percent
         bottom.picture = left.picture = None
         has_left = bool(chart.axes and chart.axes[1])
         # With room to spare where the user can zoom, so that the plot does not shift as they do.
         least = max(35 * chart.zoomable, chart.least_gutter)
         gutter = 27 + max(left.widest(*bounds[2:]), least) if has_left else 8
-        below = (36 if chart.axes else 2) + chart.legend_rows * ROW + 2
+        below = (37 if chart.axes else 1) + chart.legend_rows * ROW + _FOOT
         top = int(title) + 6
         self._area = area = QRectF(
             gutter, top, max(size.width() - gutter - 12, 20), max(size.height() - top - below, 20)
@@ -272,7 +277,7 @@ class Canvas(QGraphicsView):
             title.put(surface, 14 if self._page else max(8, centred), 4)
         if chart.axes:
             self._name_axes(surface, *chart.axes)
-        top = self._size.height() - chart.legend_rows * ROW - 2
+        top = self._size.height() - chart.legend_rows * ROW - _FOOT
         draw_legend(surface, self.legend, 10, top, self._size.width() - 14)
         painter.save()
         painter.translate(area.topLeft())
@@ -294,10 +299,10 @@ class Canvas(QGraphicsView):
         )
         across.put(surface, centre.x() - across.width / 2, self._area.bottom() + 19)
         if up.width <= 20:
-            up.put(surface, 4, centre.y() - 8)
+            up.put(surface, max(4, 14 - up.width / 2), centre.y() - 8)
             return
         painter.save()
-        painter.translate(3, round(centre.y() + up.width / 2))
+        painter.translate(5, round(centre.y() + up.width / 2))
         painter.rotate(-90)
         up.put(surface, 0, 0)
         painter.restore()

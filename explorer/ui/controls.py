@@ -18,6 +18,7 @@ class _Slider(QWidget):
         super().__init__()
         self.dial, self.caption = dial, label(role="note")
         self.caption.setFont(theme.font(12))
+        self.caption.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
         self.slider = control(QSlider(Qt.Orientation.Horizontal), dial.title)
         self.slider.setMinimumWidth(50)
         self.slider.setMaximumWidth(170)
@@ -37,8 +38,8 @@ class _Slider(QWidget):
     def present(self, dial: Dial, value: float) -> None:
         self.dial = dial
         low, high = self._ends()
-        self.caption.setText(f"{dial.title} {number(value, 3)}")
-        self.caption.setFixedWidth(self.caption.fontMetrics().horizontalAdvance(dial.title) + 46)
+        self.caption.setText(f"{dial.title} = {number(value, 3)}")
+        self.caption.setFixedWidth(self.caption.fontMetrics().horizontalAdvance(dial.title) + 54)
         share = ((math.log(value) if dial.log else value) - low) / (high - low or 1)
         with QSignalBlocker(self.slider):
             self.slider.setRange(0, dial.notches)
@@ -82,7 +83,7 @@ class ControlBar(QWidget):
             menu = Menu(entry.title)
             menu.setSizeAdjustPolicy(Menu.SizeAdjustPolicy.AdjustToContents)
             menu.setMinimumWidth(70)
-            menu.setMaximumWidth(230)
+            menu.setMaximumWidth(300)
             set_tip(menu, entry.title)
             menu.activated.connect(lambda: self.asked.emit(Choose({name: menu.value}), None))
             return menu

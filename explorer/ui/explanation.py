@@ -1,6 +1,5 @@
 """What happened at this step: a sentence, the formula with its numbers, and the pseudocode."""
 
-import re
 from collections.abc import Callable, Sequence
 
 from PySide6.QtCore import QPoint, QRect, Qt
@@ -15,6 +14,7 @@ from explorer.scenes.composition import Telling
 from explorer.scenes.tables import clipped
 from explorer.ui import theme
 from explorer.ui.drawing import formula
+from explorer.ui.drawing.breaking import write_fitted
 from explorer.ui.drawing.lettering import lettered
 from explorer.ui.drawing.surface import Surface
 from explorer.ui.widgets import magnification
@@ -24,8 +24,6 @@ _HEADING, _SENTENCE, _FORMULA, _WORKING, _LINE = 26, 58, 52, 52, 18
 """Each part has a fixed height, so that nothing jumps about as the steps go by."""
 _PROSE, _LISTING = _HEADING + _SENTENCE + _FORMULA + _WORKING, 350
 _WIDE = 2 * _LISTING + 40
-_MATHS = re.compile(r"\([^()]*\)| [≤≥] ")
-_WRAPPED = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignTop | Qt.TextFlag.TextWordWrap
 
 
 class ExplanationPanel(QWidget):
@@ -132,14 +130,3 @@ class ExplanationPanel(QWidget):
                 if indent + line.width <= rect.width():
                     break
             line.put(surface, left + indent, y + (_LINE + 1 - line.height) / 2)
-
-
-def write_fitted(painter: QPainter, rect: QRect, text: str, size: int) -> str:
-    """In smaller type if that is what it takes to show all of it. Returns it as written."""
-    text = _MATHS.sub(lambda maths: maths[0].replace(" ", "\N{NO-BREAK SPACE}"), text)
-    for pixels in range(size, 8, -1):
-        painter.setFont(theme.font(pixels))
-        if painter.boundingRect(rect, _WRAPPED, text).height() <= rect.height():
-            break
-    painter.drawText(rect, _WRAPPED, text)
-    return text

@@ -122,7 +122,8 @@ class Objective(QWidget):
         with QPainter(self) as painter:
             surface = Surface.over(self, painter)
             for line, height in zip(self.lines, (_FORMULA_ROW, 24), strict=False):
-                if stamp := formula.typeset(line, self.width(), height - 2, surface.theme.ink):
+                room = self.width() - 20, height - 4
+                if stamp := formula.typeset(line, *room, surface.theme.ink):
                     x, y = (self.width() - stamp.width) / 2, top + (height - stamp.height) / 2
                     stamp.put(surface, x, y)
                 top += height

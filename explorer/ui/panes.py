@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QPushButton, QSizePolicy, QToolButton, QWidget
 
 from algorithms.core.i18n import _
 from explorer.document.training import Training
-from explorer.scenes.comparison import KEY_HEIGHT, key_chart, places, portrait, position, run_name
+from explorer.scenes.comparison import key_chart, key_place, places, portrait, position, run_name
 from explorer.scenes.frame import Frame
 from explorer.scenes.geometry import fit
 from explorer.scenes.view import Chart, Look
@@ -119,9 +119,12 @@ class Panes(QWidget):
         session, box = self._session, self.rect()
         count = len(session.training.fellows)
         keyed = count > 0 and not self._plane.isHidden()
+        key, share = key_place(count, max(self.height(), 1))
         if count:
             self._grow(count)
-            room = QSize(self.width() // 2 * 2, (self.height() - KEY_HEIGHT * keyed) // 2 * 2)
+            room = QSize(
+                self.width() // 2 * 2, round(self.height() * (share if keyed else 1)) // 2 * 2
+            )
             for slot, (pane, place) in enumerate(zip(self.panes, places(count), strict=False)):
                 whole = placed(place, room)
                 pane.header.setGeometry(QRect(whole.topLeft(), QSize(whole.width(), _HEADER)))
@@ -130,7 +133,7 @@ class Panes(QWidget):
                     widget.setGeometry(whole.adjusted(0, _HEADER, 0, 0))
                 box = pane.mirror.geometry() if slot == session.state.slot else box
         if self._key:
-            self._key.setGeometry(0, self.height() - KEY_HEIGHT, self.width(), KEY_HEIGHT)
+            self._key.setGeometry(placed(key, self.size()))
             self._key.setVisible(keyed)
         for pane in self.panes[count:]:
             pane.hide()
@@ -163,7 +166,7 @@ class Panes(QWidget):
                     charts * bool(frame), "" if frame else str(training.failure or "")
                 )
         if self._key and active.fellows:
-            self._key.present(key_chart(marks))
+            self._key.present(key_chart(marks, self._key.height()))
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self.arrange()

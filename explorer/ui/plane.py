@@ -22,6 +22,7 @@ from explorer.ui.canvas import Canvas
 from explorer.ui.session import Session
 from explorer.ui.tools import TOOLS, Drag, Press
 
+_ROOMY = 320
 _MOST_SELECTED = 5000
 """Rings drawn; the selection itself has no limit."""
 _HANDLE = 12
@@ -285,7 +286,12 @@ class PlaneCanvas(Canvas):
         if (probe := self.probe) is not None and (probing or self.hovered is not None):
             if probing:
                 marks.append(Dots(probe[None], 15, "plus", tone="second"))
-            marks.append(Text(probe, self.readout(frame, "\n"), (1, 1), 9, boxed=True))
+            said = self.readout(frame, "\n")
+            if self.view.width < _ROOMY:  # beside the probe it would hide the middle of the plane
+                at, said = self.view.at(0, 1), said.split("\n", 1)[-1]
+                marks.append(Text(at, said, (1, -1), 3, boxed=True, scale=0.9))
+            else:
+                marks.append(Text(probe, said, (1, 1), 9, boxed=True))
         return marks
 
     def readout(self, frame: Frame | None, separator: str) -> str:

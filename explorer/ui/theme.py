@@ -51,6 +51,13 @@ class Theme(NamedTuple):
         """An opaque mix of the tone with the paper."""
         return _mix(self.colour("paper"), self.colour(tone), strength)
 
+    def lettering(self, tone: Tone) -> QColor:
+        """The tone, deepened if small type in it would be hard to read on the paper."""
+        colour, paper = self.colour(tone), self.colour("paper")
+        away = QColor(Qt.GlobalColor.black if paper.lightnessF() > 0.5 else Qt.GlobalColor.white)
+        shades = (_mix(colour, away, k / 20) for k in range(21))
+        return colour if tone == "paper" else next(s for s in shades if contrast(s, paper) >= 4.5)
+
     def style_sheet(self) -> str:
         template = Template((ASSETS / "style.qss").read_text(encoding="utf-8"))
         return template.safe_substitute(
@@ -89,6 +96,20 @@ def rgb(colour: QColor) -> tuple[int, int, int]:
 
 def _mix(base: QColor, other: QColor, share: float) -> QColor:
     return QColor(*(round(a + (b - a) * share) for a, b in zip(rgb(base), rgb(other), strict=True)))
+
+
+@cache
+def _light(red: int, green: int, blue: int) -> float:
+    r, g, b = (
+        c / 3294.6 if c <= 10 else ((c / 255 + 0.055) / 1.055) ** 2.4 for c in (red, green, blue)
+    )
+    return 0.2126 * r + 0.7152 * g + 0.0722 * b
+
+
+def contrast(first: QColor, second: QColor) -> float:
+    """WCAG's ratio, from 1 to 21."""
+    darker, lighter = sorted(_light(*rgb(colour)) + 0.05 for colour in (first, second))
+    return lighter / darker
 
 
 def current() -> Theme:

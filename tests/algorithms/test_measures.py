@@ -186,7 +186,7 @@ WORSE = np.column_stack([np.linspace(0.3, 0.5, 10), np.full(10, 0.1)])
         (lambda: five_by_two_steps(WORSE[:, ::-1]), "A is better"),
         (lambda: mcnemar_steps(mcnemar([0] * 9, [1] * 9, [0] * 9)), "B is better"),
         (lambda: mcnemar_steps(mcnemar([0, 1], [1, 1], [1, 1])), "undefined"),
-        (lambda: binomial_steps(binomial_test(6, 10, 0.3)), "is above 0.3"),
+        (lambda: binomial_steps(binomial_test(6, 10, 0.3)), "is above 30%"),
         (lambda: binomial_steps(binomial_test(5, 10, 0.3)), "not ruled out"),
         (lambda: binomial_steps(binomial_test(1, 1, 0.3)), "not ruled out"),
         (lambda: FriedmanTest(scores=[[3, 2, 1]] * 2).run(), "so few data sets"),

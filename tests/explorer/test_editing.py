@@ -118,7 +118,7 @@ def test_sentences_count_the_documents_rows(open_window):
     user.enter("test_percent", 50)
     user.window.seek(3)
     row = int(user.window.explanation.sentence.split()[1]) - 1
-    assert user.mark("this step's point").xy.tolist() == [user.points.xy[row].tolist()]
+    assert user.mark("this point").xy.tolist() == [user.points.xy[row].tolist()]
 
 
 def test_the_form_checks_what_is_typed_and_shows_only_what_applies(user):

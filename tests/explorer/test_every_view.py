@@ -21,12 +21,12 @@ from explorer.document.state import State, for_classroom
 from explorer.examples import examples
 from explorer.scenes.marks import Text, flatten
 from explorer.scenes.registry import views
-from explorer.ui.drawing import legend
 from explorer.ui.drawing.lettering import measure
 from explorer.ui.export.stills import svg
 from explorer.ui.export.studio import Shot, Studio
 from explorer.ui.widgets import Line
 from tests.algorithms.test_contract import AWKWARD, VARIANTS
+from tests.explorer.legibility import faults
 from tests.support import EXHAUSTIVE, clouds, in_turn
 
 ROOT = Path(algorithms.__file__).parent.parent
@@ -141,9 +141,7 @@ def assert_nothing_clipped(user):
     assert controls.isHidden() or controls.layout().minimumSize().width() <= controls.width()
     for hint in (window.linked.board.hint, window.stage.board.hint):
         assert measure(hint.text, 12, False, 9999).width() <= hint.width() or not hint.isVisible()
-    for canvas in user.canvases:
-        rows = [row for _x, row in legend.arrange(canvas.legend, canvas.width() - 14)]
-        assert max(rows, default=-1) < canvas.chart.legend_rows or not rows, list(canvas.legend)
+    assert [fault for canvas in user.canvases for fault in faults(canvas)] == []
 
 
 def test_views_have_names_of_their_own():

@@ -41,7 +41,7 @@ def test_click_points_in_then_step_to_the_end_and_back(user):
         )
         assert user.mark("boundary").normal.tolist() == step.model.coef.tolist()
         if step.kind in ("mistake", "update"):
-            assert user.mark("this step's point").xy.tolist() == user.points.xy[step.focus].tolist()
+            assert user.mark("this point").xy.tolist() == user.points.xy[step.focus].tolist()
         if step is not expected[-1]:
             assert (
                 user.window.transport.forward.text() == "Next: " + expected[index + 1].phase.action

@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QApplication
 
 from algorithms import CART
 from explorer.scenes.marks import Crowd, Text, flatten
-from explorer.scenes.trees.layout import Layout
+from explorer.scenes.trees.diagram import layout_of
 from explorer.ui.drawing.marks import PALE
 from tests.support import clouds
 
@@ -49,7 +49,7 @@ def test_the_tree_sweeps_cuts_and_lights_the_probes_path(user):
     assert user.window.stage.readout.text.endswith("good, by 1 of 1 in node 8")
     assert len(user.mark("the probe's path", user.charts[0]).xy) == 5
 
-    user.hover(leaf := Layout.of(user.step.model).xy[3], user.charts[0])
+    user.hover(leaf := layout_of(user.window.presenter.frame).xy[3], user.charts[0])
     assert "no other class" in user.window.presenter.cue.text
     user.click(leaf, canvas=user.charts[0])
     assert (user.step.kind, user.step.values["node"]) == ("leaf", 3)
@@ -59,7 +59,7 @@ def test_the_tree_sweeps_cuts_and_lights_the_probes_path(user):
     assert len(user.mark("impurity").xy) == 16
     seek(user, "split")
     assert "sugar ≤ 0.126" in user.window.explanation.sentence
-    assert user.mark("winning cut").ends[0, [1, 3]] == pytest.approx(0.126)
+    assert user.mark("best cut").ends[0, [1, 3]] == pytest.approx(0.126)
 
     user.open_tab("Impurity")
     user.click((0.2045, 0.5), canvas=user.charts[0])
@@ -108,7 +108,7 @@ def test_the_table_shows_the_books_scores_and_takes_another_split(user):
     assert ["color", "0.9975", "0.8894", "0.1081", "1.5799", "0.0684", "0.4275"] in lines(scores)
 
     click_on(user, scores, "color")
-    assert ["color = dark:  Ent = −4/6 log₂(4/6) − 2/6 log₂(2/6) = 0.9183"] in lines(scores)
+    assert ["color = dark: Ent = −4/6 log₂(4/6) − 2/6 log₂(2/6) = 0.9183"] in lines(scores)
     click_on(user, scores, "▸")
     assert user.window.steps[-1].model.feature[0] == 0
     user.open_tab("Scores")

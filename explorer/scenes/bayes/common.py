@@ -51,7 +51,7 @@ def asked(frame: Frame, look: Look) -> Asked:
 
 
 def probe_mark(row: Array) -> Mark:
-    return Dots(row[None], 15, "plus", tone="second", label=_("the sample"), front=True)
+    return Dots(row[None], 15, "plus", tone="second", label=_("the point asked about"), front=True)
 
 
 def class_members(frame: Frame) -> list[Mark]:

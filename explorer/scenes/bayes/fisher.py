@@ -153,7 +153,13 @@ def _projection(frame: Frame, look: Look) -> Chart:
     marks.append(Dots(model.transform(model.centers), 13, "plus", label=_("class mean")))
     if (sample := asked(frame, look)).chosen:
         marks.append(
-            Dots(model.transform(sample.X.codes), 16, "halo", tone="second", label=_("the sample"))
+            Dots(
+                model.transform(sample.X.codes),
+                15,
+                "plus",
+                tone="second",
+                label=_("the point asked about"),
+            )
         )
 
     def hover(at: Array, viewport: Viewport) -> Cue | None:

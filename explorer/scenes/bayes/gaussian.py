@@ -43,7 +43,10 @@ def matrices_chart(frame: Frame, blocks: Sequence[Block], symbol: str, title: st
     """A cell's tint is the correlation's strength."""
     features = frame.data.features
     names = [frame.problem.names.feature(k) for k in range(features)]
-    shown = min(features, _MOST_COLUMNS)
+    shown, heads = min(features, _MOST_COLUMNS), names
+    if features > 2:  # their names would make the columns too wide
+        heads = [f"#{k + 1}" for k in range(features)]
+        names = [f"{head} {name}" for head, name in zip(heads, names, strict=True)]
 
     def correlation(matrix: Array, i: int, j: int) -> float:
         return float(matrix[i, j] / (np.sqrt(matrix[i, i] * matrix[j, j]) or np.inf))
@@ -71,7 +74,7 @@ def matrices_chart(frame: Frame, blocks: Sequence[Block], symbol: str, title: st
         return Cue(frame.say(said, i=i, j=j, r=correlation(block.matrix, i, j)), rows=block.rows)
 
     return table_chart(
-        ["", "μ", *(labelled(symbol, name) for name in names[:shown])],
+        ["", "μ", *(labelled(symbol, head) for head in heads[:shown])],
         len(blocks) * (features + 1),
         row,
         title=frame.captioned(title),

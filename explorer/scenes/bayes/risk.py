@@ -68,7 +68,7 @@ def _lines(frame: Frame, sample: Asked, share: float) -> Chart:
             np.array([[posterior, low, posterior, high]]),
             tone="second",
             dashed=True,
-            label=_("the sample"),
+            label=_("asked about"),
         )
     )
     for k, tone in enumerate(frame.tones):

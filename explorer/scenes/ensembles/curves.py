@@ -1,6 +1,6 @@
 """The ensemble as its members join: its errors, and its output at one point."""
 
-from collections.abc import Generator, Mapping
+from collections.abc import Generator
 from functools import partial
 from typing import Any, NamedTuple
 
@@ -9,6 +9,7 @@ import numpy as np
 from algorithms import Classifier
 from algorithms.core.arrays import Array, every_nth
 from algorithms.core.i18n import N_, _
+from algorithms.core.wording import Rate
 from algorithms.ensembles.model import Bagged, Ensemble, Vote, winners
 from explorer.document.dataset import Part
 from explorer.scenes.ensembles.members import EnsembleView, require_members, round_ends
@@ -20,10 +21,7 @@ from explorer.scenes.wishes import Seek
 
 _MOST_HELD = 5000
 """Held-out rows that the curves are measured on."""
-_HELD: Mapping[Part, tuple[str, Tone]] = {
-    Part.VALIDATION: (N_("validation"), 2),
-    Part.TEST: (N_("test"), 4),
-}
+_HELD = {Part.VALIDATION: N_("validation"), Part.TEST: N_("test")}
 
 
 class Series(NamedTuple):
@@ -42,6 +40,7 @@ def _by_members(
     level: float,
     first: int,
     title: str = "",
+    percent: bool = False,
 ) -> Chart:
     lines = [np.column_stack([first + np.arange(len(s.heights)), s.heights]) for s in series]
     lines = [xy[~np.isnan(xy[:, 1])] for xy in lines]
@@ -75,8 +74,9 @@ def _by_members(
 
     def hover(at: Array, _viewport: Viewport) -> Cue:
         count = nearest(at)
+        shown = Rate if percent else float
         parts = [frame.say("{count:members}", count=count)] + [
-            frame.say("{name} {value}", name=s.label, value=s.heights[count - first])
+            frame.say("{name} {value}", name=s.label, value=shown(s.heights[count - first]))
             for s in series[:4]
         ]
         return Cue("  ·  ".join(parts), step=end_of(count))
@@ -91,6 +91,7 @@ def _by_members(
         (_("members"), axis),
         title,
         whole_x=True,
+        percent=percent,
         legend_rows=2,
         hover=hover,
         press=lambda at, _viewport: Seek(end_of(nearest(at))),
@@ -128,27 +129,31 @@ class EnsembleErrors(EnsembleView):
         def noted() -> list[Series]:
             named: list[tuple[str, str, Tone]] = [
                 ("ensemble_error", _("training"), "ink"),
-                ("oob_error", _("out of bag"), "second"),
-                ("bound", _("bound ΠZ"), "second"),
+                ("oob_error", _("out of bag"), "ink"),
+                ("bound", _("bound ΠZ"), "soft"),
                 (
                     "error",
                     _("member, out of bag") if isinstance(model, Bagged) else _("member's ε"),
                     "faint",
                 ),
             ]
-            notes = model.roster.notes
+            notes, dashed = model.roster.notes, ("oob_error", "bound")
             return [
-                Series(label, tone, np.array([n.get(name, np.nan) for n in notes]), name == "bound")
+                Series(label, tone, np.array([n.get(name, np.nan) for n in notes]), name in dashed)
                 for name, label, tone in named
                 if name in notes[-1]
             ]
 
         series = list(frame.once_a_run("noted", _("training"), noted))
-        for part, (label, tone) in _HELD.items() if frame.timeline.done else ():
+        for part, label in _HELD.items() if frame.timeline.done else ():
             errors = frame.slowly(label, None, partial(_held_errors, frame, model, part))
-            series += [Series(_(label), tone, errors)] * bool(len(errors))
+            series += [Series(_(label), "second", errors, part == Part.TEST)] * bool(len(errors))
         axis = _("mean squared error") if frame.problem.regression else _("error rate")
-        return [_by_members(frame, len(series), series, axis, 0, 1)]
+        return [
+            _by_members(
+                frame, len(series), series, axis, 0, 1, percent=not frame.problem.regression
+            )
+        ]
 
 
 def _staged(model: Ensemble, X: Any) -> Generator[None, None, Array]:
@@ -188,7 +193,7 @@ class RunningSum(EnsembleView):
             series = [Series(*entry) for entry in zip(names, tones, outputs.T, strict=True)][:10]
         series = [s._replace(heights=s.heights.round(10)) for s in series]
         axis = _("share of the votes") if isinstance(model, Vote) else _(model.score_name)
-        return [_by_members(frame, key, series, axis, 0, first, title)]
+        return [_by_members(frame, key, series, axis, 0, first, title, isinstance(model, Vote))]
 
 
 VIEWS = [EnsembleErrors(), RunningSum()]

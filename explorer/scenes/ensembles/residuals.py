@@ -12,7 +12,7 @@ from explorer.scenes.ensembles.members import EnsembleView
 from explorer.scenes.ensembles.plane import inside, so_far, weights_of
 from explorer.scenes.frame import Frame, Unavailable
 from explorer.scenes.geometry import Viewport, fit
-from explorer.scenes.marks import Dots, Mark, Path, Segments, Text
+from explorer.scenes.marks import Dots, Mark, Path, Segments
 from explorer.scenes.regions import outline
 from explorer.scenes.trees.plane import margins
 from explorer.scenes.view import Chart, Control, Cue, Look, Option
@@ -29,7 +29,6 @@ from explorer.scenes.workings import (
 )
 
 _MOST_FEATURES = 40
-_MOST_NAMED = 6
 
 
 def residuals_of(frame: Frame) -> Array | None:
@@ -73,13 +72,13 @@ def _picture(model: Boosted, frame: Frame, look: Look, viewport: Viewport) -> li
             _stalks(
                 frame,
                 model,
-                tone="accent" if frame.step.kind == "residuals" else "soft",
+                tone="accent" if frame.step.kind == "residuals" else "second",
                 opacity=0.7,
             )
         )
     places = frame.places(frame.focus)
     if len(places) and not np.isnan(places).any():
-        marks += spotlight(frame, places, frame.focus, _("the worked point"))
+        marks += spotlight(frame, places, frame.focus, _("this point"))
     return marks
 
 
@@ -157,10 +156,6 @@ class BoostingResiduals(EnsembleView):
                 marks.append(
                     Segments(ends, tone="accent", width=2, label=_("the tree, at each point"))
                 )
-            marks += [
-                Text((code, viewport.y1), str(name), (0, -1), 2, tone="soft")
-                for code, name in enumerate(data.attributes[feature].values[:_MOST_NAMED])
-            ]
             return [*marks, Dots(xy[lit], size + 9, "halo", tone="second")]
 
         def nearest(at: Array, viewport: Viewport) -> int:
@@ -173,13 +168,15 @@ class BoostingResiduals(EnsembleView):
         if not len(rows):
             raise Unavailable(_("No point has a value for this feature."))
         both = np.vstack([xy, fitted])
-        named = bool(data.attributes[feature].values)  # their names need room at the top
+        names = tuple(map(str, data.attributes[feature].values))
+        x0, x1, y0, y1 = fit(np.vstack([both, both * (1, -1)]))
         return [
             Chart(
-                fit(np.vstack([both, both * (1, -1)]) * (1, 1.25 if named else 1)),
+                (-0.5, len(names) - 0.5, y0, y1) if names else (x0, x1, y0, y1),
                 draw,
                 (frame.problem.names.feature(feature), _("residual")),
-                whole_x=named,
+                whole_x=bool(names),
+                categories=names,
                 legend_rows=1,
                 hover=hover,
                 press=lambda at, view: Select(

@@ -6,6 +6,7 @@ import numpy as np
 
 from algorithms.core.arrays import Array
 from algorithms.core.i18n import N_, _, pgettext
+from algorithms.core.step import Step
 from algorithms.core.wording import number, subscript
 from algorithms.ensembles.model import WeightedVote
 from explorer.scenes.ensembles.members import EnsembleView, in_hand, member_table, require_members
@@ -72,6 +73,10 @@ class BoostingWeights(BoostingRounds):
         ]
 
 
+def _of_a_member(step: Step) -> bool:
+    return bool(step.path) or "weights" in step.detail
+
+
 class BagCounts(EnsembleView):
     """How often the points were drawn, against what chance leads one to expect."""
 
@@ -82,6 +87,7 @@ class BagCounts(EnsembleView):
         return super().offers(frame) and getattr(frame.training.learner, "bootstrap", False)
 
     def charts(self, frame: Frame, look: Look) -> list[Chart]:
+        frame = frame.latest(_of_a_member) or frame
         if (weights := weights_of(frame)) is None:
             raise Unavailable(_("Step to a member to see its bag."))
         counts = np.rint(weights).astype(np.intp)

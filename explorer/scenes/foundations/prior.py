@@ -66,7 +66,7 @@ def _scatter(slope: Slope, frame: Frame) -> Chart:
         marks.append(Area(bell, tone="second", opacity=0.16, label=_("noise")))
     residuals = columns(slope.x, w * slope.x, slope.x, slope.y)
     marks += [
-        Segments(residuals, tone="soft", label=_("residual")),
+        Segments(residuals, tone="second", opacity=0.7, label=_("residual")),
         _line(w, "second", _("your guess")),
     ]
     if frame.step.kind == "point":

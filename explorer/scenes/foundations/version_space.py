@@ -106,7 +106,7 @@ def _picture(space: Space, frame: Frame, look: Look, viewport: Viewport) -> list
     if frame.step.kind in ("converged", "member"):
         marks += _outline(space, viewport, width=2.5, label=_("the bias's pick"))
     if len(frame.focus):
-        marks += spotlight(frame, frame.X[frame.focus], frame.focus, _("this example"))
+        marks += spotlight(frame, frame.X[frame.focus], frame.focus, _("this point"))
     return marks
 
 

@@ -9,6 +9,7 @@ import numpy as np
 from algorithms import Classifier
 from algorithms.core.arrays import Array
 from algorithms.core.i18n import N_, _
+from algorithms.core.wording import Rate, number
 from explorer.document.generators import Recipe
 from explorer.document.truth import Truth
 from explorer.scenes.frame import Frame
@@ -95,11 +96,11 @@ def _runs(cells: Array, axis: Array) -> Array:
 
 def _percent(share: float) -> str:
     """No closer than the grid can tell."""
-    return f"{100 * share:.1f}%"
+    return number(Rate(round(share, 3)))
 
 
 def _errors_chart(least: float, actual: float) -> Chart:
-    top = max(actual, 0.02)
+    top = max(actual, 0.25)  # a fixed scale, so that a small error looks small
     bars: list[tuple[float, float, float, Tone, str]] = [
         (0, 0, least, "second", _("unavoidable")),
         (1, 0, least, "second", ""),

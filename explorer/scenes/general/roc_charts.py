@@ -97,9 +97,9 @@ def curve_chart(frame: Frame, look: Look, sweep: Sweep, probed: int | None) -> C
         Dots(xy[[] if probed is None else [probed]], 13, "ring", tone="second"),
         Dots(done[-1:], 9, tone="accent", key="here"),
         Text(
-            (1, 0),
+            (1, 0) if (clear := ranking.area() >= 0.5) else (0, 1),  # the corner that it avoids
             frame.say(N_("area so far {area}"), area=ranking.area(entry)),
-            (-1, 1),
+            (-1, 1) if clear else (1, -1),
             2,
             tone="soft",
         ),

@@ -147,7 +147,7 @@ class Sweeping(Refitting):
                 N_("{name} {value}: held-out error {error}"),
                 name=name,
                 value=near.value,
-                error=near.mean("held_out"),
+                error=frame.error(near.mean("held_out")),
             )
             style: dict[str, Any] = {"tone": "accent", "width": 1.5, "dashed": True}
             return Cue(text, partial(sketch, frame, near.model, **style))
@@ -168,6 +168,7 @@ class Sweeping(Refitting):
             lambda viewport: [*marks, *more(viewport)],
             title=title,
             hint=_("Click a position to train with it.") if sweep.name else "",
+            percent=not frame.problem.regression,
             legend_rows=2,
             hover=hover if positions else None,
             press=press if positions else None,
@@ -200,8 +201,8 @@ class Overfitting(Sweeping):
         shown = isinstance(now, int | float) and sweep.values[0] <= now <= sweep.values[-1]
 
         def more(viewport: Viewport) -> list[Mark]:
-            ends = np.array([[place(now), viewport.y0, place(now), viewport.y1]] if shown else [])
-            return [Segments(ends, tone="soft", dashed=True, label=_("on the plane"))] * shown
+            label = _("on the plane")
+            return [viewport.upright(place(now), tone="accent", label=label)] if shown else []
 
         xs, ends = place([p.value for p in sweep.positions]), place(sweep.values)
         axes = self.option(frame).choices[sweep.name], error_name(frame)

@@ -164,7 +164,7 @@ class BiasVariance(Refitting):
                 rim = np.append(edges[:, k], edges[::-1, k + 1])
                 band = np.column_stack([np.append(xs, xs[::-1]), rim])
                 floor = max(edges[count - 1, k : k + 2].mean(), floor + 16 * viewport.pixel[1])
-                text = f"{name}  {number(parts[count - 1, k], 3)}"
+                text = f"{name}  {number(frame.error(parts[count - 1, k]), 3)}"
                 marks += [
                     Area(band, tone=tone, opacity=0.2 + 0.15 * k),
                     Text((refits.count, floor), text, (1, 0), 6, bold=True, tone=tone),
@@ -186,7 +186,7 @@ class BiasVariance(Refitting):
             )
         else:
             source = N_("Fresh samples: error {error}") if known else N_("Bootstrap: error {error}")
-            title = frame.say(source, error=edges[count - 1, -1])
+            title = frame.say(source, error=frame.error(edges[count - 1, -1]))
         return [
             Chart(
                 (0, refits.count * (1.45 if known else 1.65), 0, 1.15 * top),
@@ -194,6 +194,7 @@ class BiasVariance(Refitting):
                 (_("fits"), error_name(frame)),
                 title,
                 whole_x=True,
+                percent=not frame.problem.regression,
                 hover=hover if len(parts) else None,
                 press=lambda at, _viewport: Seek(nearest(at), secondary=True),
             )

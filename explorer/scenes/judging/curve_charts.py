@@ -123,7 +123,7 @@ def cost_chart(frame: Frame, look: Look, sweep: Sweep, probed: int | None) -> Ch
         UNIT_SQUARE,
         lambda _viewport: marks,
         (_("probability cost x"), _("normalised cost")),
-        frame.say(N_("total cost {area}"), area=whole.area),
+        frame.say(N_("Total cost {area}"), area=whole.area),
         hover=lambda at, _viewport: threshold_cue(frame, sweep, cheapest(at)),
         press=lambda at, _viewport: Seek(cheapest(at), secondary=True),
         place=BESIDE,

@@ -42,12 +42,13 @@ def _verdict(step: Step, source: str, height: float = _BODY) -> Chart:
                 (0, 0.75),
                 clipped(said, viewport.width / 1.2),
                 (1, 0),
+                6,
                 tone=tone,
                 bold=True,
                 scale=1.15,
                 loose=True,
             ),
-            Text((0, 0.2), source, (1, 0), tone="soft", loose=True),
+            Text((0, 0.2), source, (1, 0), 6, tone="soft", loose=True),
         ]
 
     return Chart((0, 1, 0, 1), draw, place=(0, 0, 1, height))

@@ -8,7 +8,7 @@ import numpy as np
 from algorithms import Step
 from algorithms.core.arrays import Array
 from algorithms.core.i18n import N_, _
-from algorithms.core.wording import number
+from algorithms.core.wording import Rate, number
 from algorithms.evaluation.confusion import WHY_UNDEFINED, ConfusionMatrix, Measure
 from algorithms.evaluation.confusion_steps import miss_costs
 from explorer.scenes.frame import Frame
@@ -103,15 +103,15 @@ def matrix_chart(frame: Frame, tally: Tally, step: Step) -> Chart:
             frame, frame.say(text, count=len(rows), true=classes[i], called=classes[j]), rows
         )
 
-    return framed(k, (0.34, 0.28), draw, hover, (0, 0, 0.56, _TOP))
+    return framed(k, (0.38, 0.28), draw, hover, (0, 0, 0.56, _TOP))
 
 
 def totals_chart(frame: Frame, tally: Tally, step: Step) -> Chart:
     matrix = tally.matrix
     costs = miss_costs(len(matrix.classes), tally.positive, tally.cost)
     lines = [
-        (_("error rate"), matrix.error_rate, "start"),
-        (_("accuracy"), matrix.accuracy, "start"),
+        (_("error rate"), Rate(matrix.error_rate), "start"),
+        (_("accuracy"), Rate(matrix.accuracy), "start"),
         (_("error by cost"), matrix.cost_error(costs), "converged"),
         (_("macro-F1 (Zhou)"), matrix.f_of_macros(), "macro"),
     ]

@@ -8,7 +8,7 @@ import numpy as np
 
 from algorithms.core.arrays import Array
 from algorithms.core.i18n import _
-from algorithms.core.wording import number
+from algorithms.core.wording import Rate, number
 from algorithms.evaluation.confusion import WHY_UNDEFINED, Confusion
 from algorithms.evaluation.regression import regression_errors
 from explorer.document.dataset import Part
@@ -28,9 +28,9 @@ from explorer.scenes.general.roc_charts import sweep_of
 from explorer.scenes.geometry import Viewport, fit
 from explorer.scenes.judging.curve_charts import Traced, overlaid, traced
 from explorer.scenes.marks import Dots, Mark, Path, Segments, Tone
-from explorer.scenes.progress import heights, step_cue
+from explorer.scenes.progress import are_rates, heights, step_cue
 from explorer.scenes.tables import Cell, Row, clipped, table_chart
-from explorer.scenes.view import Chart, Control, Cue, Look, Option, Place
+from explorer.scenes.view import Chart, Control, Cue, Look, Option
 from explorer.scenes.wishes import Seek
 
 _JUDGED_STEPS = 40
@@ -117,7 +117,7 @@ def _own_series(runs: Sequence[Run], title: str) -> list[Series]:
 
 
 def _by_step(
-    frame: Frame, series: Sequence[Series], name: str, lit: Tone | None, place: Place
+    frame: Frame, series: Sequence[Series], name: str, lit: Tone | None, top: float, rates: bool
 ) -> Chart:
     series = [one for one in series if len(one.steps)]
     plotted, log_y = heights([one.values for one in series]) if series else ([], False)
@@ -161,7 +161,8 @@ def _by_step(
         legend_rows=int(dashed),
         hover=lambda at, _viewport: step_cue(frame, min(nearest(at), frame.timeline.last)),
         press=lambda at, _viewport: Seek(nearest(at)),
-        place=place,
+        percent=rates,
+        place=(0, 0, 1, top),
     )
 
 
@@ -189,7 +190,7 @@ def _classification(frame: Frame, part: str, label: object) -> list[Figure]:
         frame.say(why, label=label) if (value := one.measure(name)) is None else value
         for name, why in WHY_UNDEFINED.items()
     ]
-    return [matrix.error_rate, *own, curves if isinstance(curves, str) else curves.auc]
+    return [Rate(matrix.error_rate), *own, curves if isinstance(curves, str) else curves.auc]
 
 
 def _regression(frame: Frame, part: str) -> list[Figure]:
@@ -255,8 +256,7 @@ def charts(frame: Frame, look: Look) -> list[Chart]:
         return [*overlaid([(t, c) for t, c in found if not isinstance(c, str)], lit, top), table]
     if curves == "error":
         name = "MSE" if frame.problem.regression else _("error rate")
-        return [_by_step(frame, _error_series(frame, runs, part), name, lit, (0, 0, 1, top)), table]
-    return [
-        _by_step(frame, _own_series(runs, curves), shown.choices[curves], lit, (0, 0, 1, top)),
-        table,
-    ]
+        series = _error_series(frame, runs, part)
+    else:
+        name, series = shown.choices[curves], _own_series(runs, curves)
+    return [_by_step(frame, series, name, lit, top, are_rates(frame, [curves])), table]

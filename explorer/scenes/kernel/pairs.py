@@ -14,6 +14,7 @@ from explorer.scenes.kernel.support import KernelView
 from explorer.scenes.marks import (
     Arrow,
     Boxes,
+    Crowd,
     Dots,
     Line,
     Mark,
@@ -91,10 +92,11 @@ def _alpha_chart(frame: Frame, look: Look) -> Chart:
         Boxes(bars[~bound], 0.7, width=0, label=_("free, 0 < α < C")),
     ]
     if len(alpha) <= 6:
-        marks += [
+        names = [
             Text((x + 0.4, height), name(row), (0, 1))
             for x, height, row in zip(left, alpha, model.support[order], strict=True)
         ]
+        marks.append(Crowd(names, np.empty((0, 2))))
     if (probed := look.sample(frame)) is not None:
         lit = np.isclose(frame.X[model.support[order]], probed, 1e-12, 0).all(axis=1)
         marks.append(Dots(np.column_stack([left + 0.4, alpha])[lit], 12, "halo", tone="second"))

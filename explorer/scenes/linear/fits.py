@@ -18,7 +18,7 @@ from explorer.scenes.workings import picture, point_size, predictions, sides, sp
 
 
 def batch(frame: Frame, xy: Array) -> list[Mark]:
-    label = _("this batch") if len(xy) > 1 else _("this step's point")
+    label = _("this batch") if len(xy) > 1 else _("this point")
     return spotlight(frame, xy, frame.focus, label) if len(xy) else []
 
 

@@ -89,7 +89,7 @@ def _picture(model: PerceptronModel, frame: Frame, look: Look, viewport: Viewpor
         reach = 0.2 * min(viewport.width, viewport.height) * viewport.pixel[0]
         marks += _addition(frame, foot, reach / longest, numbered=False)
     if "x" in frame.detail:
-        marks += spotlight(frame, frame.X[frame.focus], frame.focus, _("this step's point"))
+        marks += spotlight(frame, frame.X[frame.focus], frame.focus, _("this point"))
     return marks + witnesses(frame) + sides(frame)
 
 

@@ -168,7 +168,7 @@ class Softmax(View):
                 at,
                 f"p({clipped(frame.class_name(k), 70)}) = 1",
                 (1 if at[0] >= 0 else -1, 0),
-                10,
+                14,
                 tone=frame.tones[k],
             )
             for k, at in enumerate(corners[: count * (count <= 8)])
@@ -177,7 +177,7 @@ class Softmax(View):
             -1.9,
             1.9,
             min(corners[:, 1].min(), -0.3) - 0.12,
-            max(corners[:, 1].max(), 0.3) + 0.12,
+            max(corners[:, 1].max(), 0.3) + 0.16,
         )
         polygon = Chart(
             bounds,

@@ -18,7 +18,7 @@ from explorer.scenes.view import Chart, Cue, Look, Option, View
 from explorer.scenes.wishes import Seek
 
 _SHOWN, _POINTS = 12, 120
-_CAPTION, _GAP, _SYMBOL = 19, 4, 11
+_CAPTION, _GAP, _SYMBOL = 21, 4, 11
 
 
 def name_of(frame: Frame, k: int) -> str:
@@ -111,7 +111,7 @@ class SubProblems(View):
             return [
                 Inset(box, bounds, marks),
                 Boxes(np.array([box]), tone=tone, width=2 if k == turn else 1),
-                *_caption(frame, k, np.array([box[0], box[3] + 8 * dy]), dx, width),
+                *_caption(frame, k, np.array([box[0], box[3] + 10 * dy]), dx, width),
             ]
 
         def draw(viewport: Viewport) -> list[Mark]:

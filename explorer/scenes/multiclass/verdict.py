@@ -133,9 +133,9 @@ class Verdict(View):
                 )
             here = Dots(
                 np.asarray(count.point),
-                22,
-                "halo",
-                tone="accent",
+                15,
+                "plus",
+                tone="second",
                 label=_("the point asked about"),
                 front=True,
             )

@@ -28,7 +28,10 @@ _USUAL_K = 30
 def _asked(frame: Frame, look: Look) -> Array:
     """Until the user asks about a place, the middle of the data stands in."""
     sample = look.sample(frame)
-    return frame.data.moments[0] if sample is None else np.asarray(sample, float)[0]
+    if sample is not None:
+        return np.asarray(sample, float)[0]
+    mean, variance = frame.data.moments
+    return np.where(np.abs(mean) < 1e-12 * np.sqrt(variance), 0.0, mean)  # not 2e-16
 
 
 def _tally_chart(frame: Frame, step: Step, place: Place) -> Chart:
@@ -206,7 +209,7 @@ class ChooseNeighbours(View):
                 xy[[best]],
                 13,
                 "halo",
-                tone="second",
+                tone="accent",
                 label=frame.say(N_("least, at k = {k}"), k=best + 1),
             ),
         ]
@@ -216,7 +219,7 @@ class ChooseNeighbours(View):
 
         def hover(at: Array, _viewport: Viewport) -> Cue:
             template = N_("k = {k}: error {error}. Click to use it.")
-            return Cue(frame.say(template, k=under(at), error=errors[under(at) - 1]))
+            return Cue(frame.say(template, k=under(at), error=frame.error(errors[under(at) - 1])))
 
         axes = "k", _("leave-one-out MSE") if regression else _("leave-one-out error")
         return [
@@ -226,6 +229,7 @@ class ChooseNeighbours(View):
                 axes,
                 title,
                 whole_x=True,
+                percent=not regression,
                 legend_rows=1,
                 hover=hover,
                 press=lambda at, _viewport: Adjust({"n_neighbors": under(at)}),

@@ -236,7 +236,7 @@ def diagram(frame: Frame, look: Look, gradients: bool = False) -> Chart:
         Page(made.width, 0),
         made.draw,
         title=frame.captioned(title),
-        legend_rows=2,
+        legend_rows=1,
         hover=made.hover,
         press=made.press,
     )

@@ -138,7 +138,7 @@ def numbers(wiring: Wiring, reading: Reading, active: int | None) -> list[Mark]:
                             (x, y),
                             text,
                             (0, -1),
-                            half + LINE * line,
+                            half + 1 + LINE * line,
                             scale=scale,
                             tone=tone,
                             loose=True,

@@ -101,7 +101,7 @@ def _network(model: NetworkModel, frame: Frame, look: Look, viewport: Viewport) 
     if frame.data.features == 1:
         ends = np.column_stack([at, at[:, 0], model.predict(at[:, :1])])
         marks.append(Segments(ends, tone="accent", width=2, label=_("residual")))
-    return marks + spotlight(frame, at, rows, _("point followed"))
+    return marks + spotlight(frame, at, rows, _("this point"))
 
 
 @motion.register

@@ -167,7 +167,7 @@ class LayerGradients(NetworkView):
         title = ""
         if layout.depth > 1 and sizes[-1] > 0:
             ratio = number(sizes[0] / sizes[-1], 2)
-            title = _("the first layer's gradient is {ratio} times the last's").format(ratio=ratio)
+            title = _("The first layer's gradient is {ratio} times the last's").format(ratio=ratio)
         axes = _("layer, from input to output"), _("root mean square")
         return [
             Chart(

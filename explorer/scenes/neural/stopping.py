@@ -93,7 +93,7 @@ class ValidationLoss(NetworkView):
             return step_cue(frame, place)._replace(text=text)
 
         title = frame.say(
-            N_("validation loss is least at epoch {epoch}: {loss}"),
+            N_("Validation loss is least at epoch {epoch}: {loss}"),
             epoch=epochs[best],
             loss=steps[places[best]].scores["validation"],
         )

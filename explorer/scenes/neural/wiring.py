@@ -7,7 +7,7 @@ import numpy as np
 from algorithms.core.arrays import Array
 from algorithms.neural.layers import Layout
 
-HEADER, LINE = 24, 14
+HEADER, LINE = 26, 14
 LEAST_GAP = 58
 _LEAST_PITCH, _MOST_PITCH, _MOST_SHOWN, _LARGEST = 17, 230, 16, 76
 
@@ -18,7 +18,7 @@ class Wiring:
     def __init__(
         self, layout: Layout, width: float, height: float, margins: tuple[float, float]
     ) -> None:
-        room = max(height - HEADER - 4, 2 * _LEAST_PITCH)
+        room = max(height - HEADER - 8, 2 * _LEAST_PITCH)
         slots = np.minimum(layout.sizes, min(_MOST_SHOWN, int(room // _LEAST_PITCH)))
         self.shown: list[int] = (slots - (slots < layout.sizes)).tolist()
         pitches = np.minimum(room / slots, _MOST_PITCH)
@@ -35,7 +35,7 @@ class Wiring:
                 margins[0] + self.sides[0] / 2, width - margins[1] - self.sides[-1] / 2, len(slots)
             )
         )
-        middle = -HEADER - room / 2 + LINE * (self.lines > 0) * max(1, self.lines - 1) / 2
+        middle = -HEADER - 3 - room / 2 + LINE * (self.lines > 0) * max(1, self.lines - 1) / 2
         self.ys = [
             np.rint(middle - pitch * (np.arange(n) - (n - 1) / 2))
             for n, pitch in zip(slots, pitches, strict=True)

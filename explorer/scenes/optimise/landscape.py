@@ -122,7 +122,7 @@ class Landscape(View):
                 caption, once = N_("{name} is held at {here}"), frame.once
                 sheet = sheet._replace(anchors=here[None])
             if objective.size > 3:
-                caption = N_("a slice through {count} weights")
+                caption = N_("A slice through {count} weights")
             title = frame.say(caption, name=sheet.names[-1], here=here[-1], count=objective.size)
 
         def draw(viewport: Viewport) -> list[Mark]:

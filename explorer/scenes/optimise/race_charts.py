@@ -81,13 +81,13 @@ def map_chart(
             frame.once_a_run(
                 "race terrain",
                 key,
-                lambda: sheet.terrain(viewport, "soft", 20 if level_places else 10),
+                lambda: sheet.terrain(viewport, 20 if level_places else 10),
             )
         ]
         for at, kind in level_places:
             marks += [
                 Dots(at[None], 9, "cross"),
-                Text(at, _(_PLACES[kind]), (0, -1), 16, bold=True, tone="soft"),
+                Text(at, _(_PLACES[kind]), (0, -1), 18, boxed=True, front=True),
             ]
         return [
             *marks,

@@ -10,7 +10,7 @@ from algorithms.core.wording import subscript
 from algorithms.optimise.objective import Objective
 from explorer.scenes.frame import Frame, Unavailable
 from explorer.scenes.geometry import Viewport
-from explorer.scenes.marks import Contours, Field, Group, Tone
+from explorer.scenes.marks import Contours, Field, Group
 
 _MOST_WEIGHTS = 1000
 
@@ -103,7 +103,7 @@ class Sheet(NamedTuple):
         decimals = -int(np.floor(np.log10(viewport.pixel[0]))) + (self.objective.size > 3)
         return self.lifted(at[None])[0].round(decimals)
 
-    def terrain(self, viewport: Viewport, tone: Tone = 0, lines: int = 10) -> Group:
+    def terrain(self, viewport: Viewport, lines: int = 10) -> Group:
         objective, near = self.objective, self.anchors[-1]
         grid = viewport.grid(33 if objective.pictured_points or objective.size > 3 else 96)
         losses = objective.losses(self.lifted(grid_cells(*grid)), near).reshape(len(grid.ys), -1)
@@ -112,9 +112,9 @@ class Sheet(NamedTuple):
         levels = (np.arange(1, lines + 1) / (lines + 1)) ** 1.4
         return Group(
             [
-                Field(grid, np.square(1 - height), ["soft", tone], depth=2.6),
+                Field(grid, np.square(1 - height), ["soft", "soft"], depth=2.6),
                 Contours(
-                    grid, height, levels.tolist(), tone=tone, opacity=0.45, label=_("equal loss")
+                    grid, height, levels.tolist(), tone="soft", opacity=0.45, label=_("equal loss")
                 ),
             ],
             still=True,

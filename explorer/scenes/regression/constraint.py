@@ -156,7 +156,7 @@ def _two_weights(frame: Frame, penalty: Penalty, pair: list[int]) -> Chart:
         _("The other weights are held at their best") * (len(best) > 2),
     )
     return Chart(
-        fit(np.vstack([0.7 * shape, best[pair], 1.15 * centre]), 0.1),
+        fit(np.vstack([shape, best[pair], 1.15 * centre]), 0.06),
         lambda viewport: [viewport.level(), viewport.upright(0), *marks],
         (names[pair[0]], names[pair[1]]),
         frame.captioned(title),

@@ -33,10 +33,14 @@ class Influence(View):
         xs = np.array([-reach, -delta, delta, reach])
         marks: list[Mark] = [
             Boxes(
-                np.array([[-delta, delta, -np.inf, np.inf]]), 0.12, width=0, tone=1, label="|r| ≤ δ"
+                np.array([[-delta, delta, -np.inf, np.inf]]),
+                0.13,
+                width=0,
+                tone="soft",
+                label="|r| ≤ δ",
             ),
             Path(
-                np.column_stack([xs, xs]), tone=2, width=1.5, label=_("least squares"), key="square"
+                np.column_stack([xs, xs]), tone=0, width=1.5, label=_("least squares"), key="square"
             ),
             Path(
                 np.column_stack([xs, np.clip(xs, -delta, delta)]),
@@ -59,7 +63,7 @@ class Influence(View):
                 lambda viewport: [viewport.level(), *marks, *points.lit(look)],
                 (_("residual r = y − ŷ"), _("pull v r")),
                 frame.captioned(""),
-                hint=_("Drag a point far away: its pull stops at δ."),
+                hint=_("Drag a point far away: its pull stops at δ.") * frame.problem.on_plane,
                 legend_rows=2,
                 hover=points.hover,
                 press=points.press,
@@ -77,7 +81,7 @@ class Influence(View):
         plain = frame.slowly("least squares", None, work)
 
         def draw(viewport: Viewport) -> list[Mark]:
-            rival = outline(plain, viewport, tone=2, width=1.5, label=_("least squares"))
+            rival = outline(plain, viewport, tone=0, width=1.5, label=_("least squares"))
             return [*rival, *picture(frame.member, frame, look, viewport)]
 
         return draw

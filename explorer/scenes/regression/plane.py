@@ -92,8 +92,6 @@ def _huber(model: HuberFit, frame: Frame, look: Look, viewport: Viewport) -> lis
             Path(
                 curve.xy + np.array([0, side * model.delta]),
                 dashed=True,
-                tone=1,
-                width=1.3,
                 label=label,
                 key=f"δ {side}",
             )
@@ -103,7 +101,7 @@ def _huber(model: HuberFit, frame: Frame, look: Look, viewport: Viewport) -> lis
     beyond = rows[np.abs(frame.data.y[rows] - model.score(frame.X[rows])) > model.delta]
     size = point_size(len(frame.problem.points)) + 7
     label = _("beyond δ: weight δ/|r|") if len(beyond) else ""
-    marks.append(Dots(frame.places(beyond), size, "ring", tone=1, label=label))
+    marks.append(Dots(frame.places(beyond), size, "ring", tone="second", label=label))
     if frame.step.kind == "weigh" and len(frame.focus):
         return marks + spotlight(frame, frame.places(frame.focus), frame.focus, _("the furthest"))
     return marks + batch(frame, frame.places(frame.focus))

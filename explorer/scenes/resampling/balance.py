@@ -8,7 +8,7 @@ import numpy as np
 
 from algorithms.core.arrays import Array
 from algorithms.core.i18n import N_, _
-from algorithms.core.wording import number
+from algorithms.core.wording import Rate, number
 from algorithms.evaluation import Confusion, Ranking
 from algorithms.evaluation.balance import class_sizes
 from algorithms.resampling.rebalanced import Balanced
@@ -48,7 +48,7 @@ class Verdict(NamedTuple):
     @property
     def measures(self) -> list[float | None]:
         own = self.confusion
-        return [own.recall, own.precision, own.f1, self.accuracy, self.ranking.area()]
+        return [own.recall, own.precision, own.f1, Rate(self.accuracy), self.ranking.area()]
 
 
 def _judge(frame: Frame, model: Any, rows: Array, rare: int) -> Generator[None, None, Verdict]:

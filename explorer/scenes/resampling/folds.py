@@ -27,7 +27,8 @@ def _cue(frame: Frame, number: int) -> Cue:
     name, rows = frame.say(template, **fields), model.splits[number].test
     if number >= model.scored:
         return Cue(name, rows=rows)
-    text = frame.say(N_("{name}: error {error}"), name=name, error=model.ledger.errors[number])
+    error = frame.error(model.ledger.errors[number])
+    text = frame.say(N_("{name}: error {error}"), name=name, error=error)
     style: dict[str, Any] = {"tone": "accent", "width": 1.5, "dashed": True}
     return Cue(text, partial(sketch, frame, model.ledger.models[number], **style), rows=rows)
 
@@ -62,7 +63,8 @@ def _dots(model: Judged, heights: Array, label: str = "") -> list[Mark]:
 
 def _errors_chart(frame: Frame) -> Chart:
     model: Judged = frame.model
-    mean, std, right = model.mean_error, model.std_error, len(model.splits) + 0.5
+    mean, std = frame.error(model.mean_error), frame.error(model.std_error)
+    right = len(model.splits) + 0.5
     marks, title = list[Mark](), _("No split is scored yet")
     if mean is not None:
         marks.append(
@@ -73,11 +75,12 @@ def _errors_chart(frame: Frame) -> Chart:
         band = np.array([[0.5, right, mean - std, mean + std]])
         marks.append(Boxes(band, 0.14, width=0, tone="second", key="spread"))
         title = frame.say(N_("Mean {mean} (line) ± {std} (band)"), mean=mean, std=std)
-    top = max(model.ledger.errors, default=0) or 1
+    top = max(model.ledger.errors, default=0) or 0.1
     short = _("squared error") if frame.problem.regression else error_name(frame)
     style: dict[str, Any] = {
         "axes": (_("split"), short),
         "title": title,
+        "percent": not frame.problem.regression,
         "place": (0, 0.44, 1, 0.56),
     }
     return _by_split(frame, marks + _dots(model, model.errors), -0.12 * top, 1.2 * top, **style)
@@ -168,7 +171,7 @@ class MissedShare(View):
         numbers, expected = 1 + np.arange(len(shares)), (1 - 1 / points) ** points
         running = np.column_stack([numbers, shares.cumsum() / numbers])
         exact = frame.say(
-            "(1 − 1/{points})^{points} = {share:percent}", points=points, share=expected
+            "(1 − 1/{points}){points:power} = {share:percent}", points=points, share=expected
         )
         marks = [
             Segments(
@@ -190,6 +193,7 @@ class MissedShare(View):
         style: dict[str, Any] = {
             "axes": (_("sample"), _("share out of bag")),
             "title": title,
+            "percent": True,
             "legend_rows": 2,
         }
         return [_by_split(frame, marks, 1 / np.e - reach, 1 / np.e + reach, **style)]

@@ -131,7 +131,9 @@ def _held_out(model: Judged, frame: Frame, look: Look, viewport: Viewport) -> li
         *_by_class(frame, xy, rows, size + 2, style="hollow", front=True),
         Dots(_NOWHERE, size + 2, "hollow", tone="soft", label=label),
     ]
-    return marks + [Dots(_NOWHERE, 12, tone="soft", label=_("area: times drawn"))] * bool(repeated)
+    return marks + [Dots(_NOWHERE, 12, "disc", tone="soft", label=_("area: times drawn"))] * bool(
+        repeated
+    )
 
 
 @picture.register
@@ -186,7 +188,7 @@ def _changes(model: Balanced, frame: Frame, look: Look, viewport: Viewport) -> l
     marks = _synthetic(model, frame)
     if model.method in ("oversample", "weights") and model.weights is not model.given.weights:
         label = _("area: weight") if model.method == "weights" else _("area: times repeated")
-        marks.append(Dots(_NOWHERE, 12, tone="soft", label=label))
+        marks.append(Dots(_NOWHERE, 12, "disc", tone="soft", label=label))
     if (plain := model.plain) is not None and plain is not model.estimator:
         style: dict[str, Any] = {
             "tone": "second",

@@ -1,6 +1,7 @@
 """The tree as a diagram. However large it is, the nodes that matter most keep their labels."""
 
 from collections.abc import Sequence
+from functools import partial
 
 import numpy as np
 
@@ -27,6 +28,29 @@ from explorer.scenes.trees.layout import Layout
 from explorer.scenes.view import Chart, Look
 
 Lit = tuple[int, Tone, str]
+_PITCH = 44
+"""Pixels between two leaves at which every label is at its full size."""
+
+
+def _branch_value(tree: Tree, child: int) -> str:
+    """Empty unless its parent has a branch for each value."""
+    tests, parent = tree.nodes.tests, tree.parent[child]
+    if not (child and tree.alive[child]) or tests.kind[parent] != Kind.VALUES:
+        return ""
+    return str(tree.attributes[tests.feature[parent]].values[child - tree.first_child[parent]])
+
+
+def _width(frame: Frame, node: int) -> float:
+    tree = frame.member
+    words = _branch_value(tree, node).split(maxsplit=1)
+    widths = [_PITCH, *(0.9 * min(text_width(word), 110) + 8 for word in words)]
+    if tree.is_cut[node]:
+        widths.append(min(text_width(asked(frame, node)), 220) + 22)
+    return max(widths) / _PITCH
+
+
+def layout_of(frame: Frame) -> Layout:
+    return frame.once("layout", None, lambda: Layout.of(frame.member, partial(_width, frame)))
 
 
 class _Drawing:
@@ -36,7 +60,8 @@ class _Drawing:
         self.nodes, self.opened = layout.shown(self.tree, viewport)
         self.room, self.drop = layout.pitch / viewport.pixel[0], layout.row / viewport.pixel[1]
         self.size = int(np.clip(0.85 * self.room, 5, 13))
-        self.small = 0.88 if self.room >= 48 else 0.75
+        self.small = 0.88 if self.room >= _PITCH + 2 else 0.75 if self.room < 38 else 0.8
+        self.large = float(np.clip(self.room / (_PITCH - 4), 0.8, 1))
         self.leaves = self.nodes[self.tree.is_leaf[self.nodes]]
         self.most = int(viewport.width * viewport.height / 3000)
 
@@ -91,7 +116,7 @@ class _Drawing:
                 clipped(asked(self.frame, node), 220),
                 boxed=True,
                 bold=bool(tree.nodes.forced[node]),
-                scale=1 if self.room >= 22 else 0.9,
+                scale=self.large,
                 tone=urgent.get(node, "ink"),
             )
             for node in dict.fromkeys([0] * bool(tree.is_cut[0]) + first + cuts)
@@ -104,16 +129,13 @@ class _Drawing:
         children = self.nodes[(self.nodes > 0) & tree.alive[self.nodes]]
         children = children[tests.kind[tree.parent[children]] == Kind.VALUES]
         for child in children[: 2 * self.most].tolist() if self.room >= 14 else ():
-            parent = tree.parent[child]
-            value = str(
-                tree.attributes[tests.feature[parent]].values[child - tree.first_child[parent]]
-            )
-            if self.small * text_width(value) > 1.15 * self.room and self.drop >= 52:
+            value = _branch_value(tree, child)
+            if self.small * text_width(value) > 1.15 * self.room and self.drop >= 42:
                 value = "\n".join(clipped(word, 110) for word in value.split(maxsplit=1))
             side, gap = (0, 1), 10 if tree.is_cut[child] else self.size / 2 + 1
             gap += 4 * (child in ringed)
             texts.append(Text(self.xy[child], value, side, gap, scale=self.small, tone="ink"))
-        for leaf in self.leaves[: self.most].tolist() if self.room >= 34 else ():
+        for leaf in self.leaves[: self.most].tolist() if self.room >= 28 else ():
             said = prediction(self.frame, leaf) if leaf < tree.decided else ""
             count = f"({number(tree.weight[leaf], 3)})"
             if isinstance(tree, ClassTree):
@@ -127,7 +149,7 @@ class _Drawing:
 
     def numbers(self, questions: Sequence[Text]) -> list[Text]:
         """What the sentences and tables call each node, beside it."""
-        if self.room < 30 or len(self.nodes) > self.most:
+        if self.room < _PITCH - 4 or len(self.nodes) > self.most:
             return []
         half = {tuple(text.at): text.scale * text_width(text.text) / 2 + 7 for text in questions}
         return [
@@ -175,7 +197,7 @@ def _marks(drawing: _Drawing, lit: Sequence[Lit], flow: tuple[Array, Array] | No
         marks.append(Path(xy[path[-200:]], tone=tone, width=2.5, opacity=0.6, label=label))
         rings += [Dots(xy[[node]], drawing.size + 8, "halo", tone=tone)] * (not tree.is_cut[node])
         urgent |= dict.fromkeys(path[: -drawing.most - 1 : -1], tone)
-        if not tree.is_cut[node] and drawing.room >= 22:
+        if not tree.is_cut[node] and label and drawing.room >= 22:
             name = frame.say(N_("node {number}"), number=node + 1)
             tags.append(Text(xy[node], name, (1, 0), 14, boxed=True, scale=0.9, tone=tone))
     if flow:
@@ -200,7 +222,7 @@ class Diagram(TreeView):
 
     def charts(self, frame: Frame, look: Look) -> list[Chart]:
         tree, flow, lit = frame.member, None, list[Lit]()
-        layout = frame.once("layout", None, lambda: Layout.of(tree))
+        layout = layout_of(frame)
         if "node" in frame.values:
             lit.append(
                 (frame.values["node"], "accent", frame.say(N_("node {number}"), **frame.values))
@@ -229,7 +251,7 @@ class Diagram(TreeView):
                 lambda viewport: _marks(_Drawing(frame, layout, viewport), lit, flow),
                 None,
                 frame.say(title, leaves=tree.n_leaves),
-                legend_rows=1 + (tree.pruned_at is not None or tree.search.gappy),
+                legend_rows=1 + (tree.pruned_at is not None and tree.search.gappy),
                 zoomable=True,
                 least_height=min(8 * layout.row, 1.18),
                 hover=lambda *at: None if (k := under(*at)) is None else node_cue(frame, k),

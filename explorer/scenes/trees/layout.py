@@ -1,5 +1,6 @@
 """Where a tree's nodes go in its diagram."""
 
+from collections.abc import Callable
 from operator import sub
 from typing import NamedTuple
 
@@ -10,6 +11,8 @@ from algorithms.trees.model import Tree
 from explorer.scenes.geometry import Bounds, Viewport
 
 _MOST_TIDY = 600
+_MOST_LABELLED = 36
+"""In a larger tree not all labels can show, so the nodes are evenly spaced."""
 _MOST_GHOSTS = 80
 """In a larger tree, what has been pruned away gives up its room."""
 _MOST_ROWS = 24
@@ -17,8 +20,8 @@ _NARROWEST = 9
 """A subtree narrower than this many pixels is folded into a stub until it is zoomed in on."""
 
 
-def _tidy(first_child: list[int], arity: list[int]) -> Array:
-    """Reingold and Tilford's layout: subtrees close up until they are 1 apart at some depth."""
+def _tidy(first_child: list[int], arity: list[int], widths: list[float]) -> Array:
+    """Reingold and Tilford's layout: subtrees close up until two nodes of some depth touch."""
     offsets = [0.0] * len(arity)
     outlines: dict[int, tuple[list[float], list[float]]] = {}
     for node in reversed(range(len(arity))):
@@ -26,14 +29,14 @@ def _tidy(first_child: list[int], arity: list[int]) -> Array:
         left, right, shift = list[float](), list[float](), 0.0
         for child in children:
             near, far = outlines.pop(child)
-            offsets[child] = shift = max(map(sub, right, near), default=-1) + 1
+            offsets[child] = shift = max(map(sub, right, near), default=0)
             left += [x + shift for x in near[len(left) :]]
             right = [x + shift for x in far] + right[len(far) :]
         for child in children:
             offsets[child] -= shift / 2
         outlines[node] = (
-            [0.0, *(x - shift / 2 for x in left)],
-            [0.0, *(x - shift / 2 for x in right)],
+            [-widths[node] / 2, *(x - shift / 2 for x in left)],
+            [widths[node] / 2, *(x - shift / 2 for x in right)],
         )
     for node, first in enumerate(first_child):
         for child in range(first, first + arity[node]):
@@ -54,7 +57,8 @@ class Layout(NamedTuple):
     tidy: bool
 
     @classmethod
-    def of(cls, tree: Tree) -> "Layout":
+    def of(cls, tree: Tree, width: Callable[[int], float]) -> "Layout":
+        """``width`` is what a node's labels need, where a leaf's symbol and count need 1."""
         nodes, size = tree.nodes, tree.size
         forks = tree.was_cut if size <= _MOST_GHOSTS else tree.is_cut
         placed = forks.take(tree.parent)
@@ -65,19 +69,24 @@ class Layout(NamedTuple):
         before.cumsum(out=before)
         leaves, kept = before.take(ends) - before.take(places), np.flatnonzero(placed)
         x, levels = before.take(places) + leaves / 2, int(tree.depth[kept[-1]])
+        halves = np.full(len(kept), 0.5)
         if tidy := len(kept) <= _MOST_TIDY and levels <= 2 * _MOST_ROWS:
             arity = (nodes.arity[:size] * forks)[kept]
-            x[kept] = _tidy((arity.cumsum() - arity + 1).tolist(), arity.tolist())
-        pitch = 1 / (float(np.ptp(x[kept])) + 1)
+            if len(kept) <= _MOST_LABELLED:
+                halves = np.array([width(node) / 2 for node in kept.tolist()])
+            firsts = (arity.cumsum() - arity + 1).tolist()
+            x[kept] = _tidy(firsts, arity.tolist(), (2 * halves).tolist())
+        left = (x[kept] - halves).min()
+        pitch = 1 / float((x[kept] + halves).max() - left)
         rows = max(3, min(levels, _MOST_ROWS if tidy else 12))
-        xy = np.column_stack([(x - x[kept].min() + 0.5) * pitch, -tree.depth / rows])
+        xy = np.column_stack([(x - left) * pitch, -tree.depth / rows])
         return cls(xy, forks, leaves, pitch, 1 / rows, tidy)
 
     def bounds(self, tree: Tree, node: int) -> Bounds:
         """The top of the tree or, if ``node`` is below that, the subtree around it."""
         rows = round(1 / self.row)
         if tree.depth[node] <= rows:
-            return -0.03, 1.03, -1.11, 0.07
+            return -0.02, 1.01, -1.11, 0.07
         top = tree.lineage(node)[1 - rows]
         x, y = self.xy[top].tolist()
         half = max(float(self.leaves[top]), 8) * self.pitch * (1 if self.tidy else 0.6)

@@ -119,24 +119,28 @@ def _visible(tree: Tree, viewport: Viewport) -> tuple[Array, Array]:
 
 
 def _painted(
-    tree: Tree, viewport: Viewport, slots: Array, tones: Sequence[Tone], fill: float = 0.15
+    tree: Tree, viewport: Viewport, slots: Array, tones: Sequence[Tone], fill: Array | float = 0.15
 ) -> list[Mark]:
-    """Each leaf's region in ``tones[slots[leaf]]``."""
+    """Each leaf's region in ``tones[slots[leaf]]``. There may be a ``fill`` for each tone."""
+    fills = np.broadcast_to(fill, len(tones))
     if tree.search.plain:
         boxes, seen = _visible(tree, viewport)
         if seen.sum() <= _MOST_BOXES:
             boxes, slots = boxes[seen & tree.is_leaf], slots[seen & tree.is_leaf]
             used = np.unique(slots).tolist()
-            return [Boxes(boxes[slots == k], fill, width=0, tone=tones[k]) for k in map(int, used)]
+            return [
+                Boxes(boxes[slots == k], fills[k], width=0, tone=tones[k]) for k in map(int, used)
+            ]
     elif len(shapes := list(islice(_polygons(tree, viewport), _MOST_POLYGONS))) < _MOST_POLYGONS:
         return [
-            Area(np.array(polygon), tone=tones[int(slots[node])], opacity=fill)
+            Area(np.array(polygon), tone=tones[int(slots[node])], opacity=fills[int(slots[node])])
             for node, polygon, _ends in shapes
             if tree.is_leaf[node]
         ]
     grid = viewport.grid(512 if tree.search.plain else 160)
     cells = tree.painted(slots.astype(np.uint8), *grid)
-    return [Field(grid, np.ones(1), tones, cells, depth=fill / 0.15)]
+    depths = fills[cells] / fills.max() if np.ndim(fill) else np.ones(1)
+    return [Field(grid, depths, tones, cells, depth=fills.max() / 0.15)]
 
 
 def shades(tree: Tree, low: float, high: float) -> tuple[Array, list[Tone]]:
@@ -147,9 +151,11 @@ def shades(tree: Tree, low: float, high: float) -> tuple[Array, list[Tone]]:
 
 
 def terraces(tree: Tree, viewport: Viewport, low: float, high: float) -> list[Mark]:
-    """A regression on two features, shaded as its points are."""
+    """A regression on two features, shaded as ``relief`` shades any other."""
     cuts = outline(tree, viewport, opacity=0.6, label=_("cut"))
-    return _painted(tree, viewport, *shades(tree, low, high), fill=0.38) + cuts
+    places = np.linspace(-1, 1, _SHADES)
+    tones = (places > 0).astype(int).tolist()
+    return _painted(tree, viewport, shades(tree, low, high)[0], tones, 0.39 * abs(places)) + cuts
 
 
 @regions.register

@@ -184,10 +184,10 @@ class CostPath(View):
                 text = f"α = {number(alpha)} →" if beyond else f"← α = {number(alpha)}"
                 at, side = (xs[beyond], viewport.y1), (1 - 2 * beyond, -1)
                 return Text(at, text * bool(label), side, 4, tone="accent", bold=True)
-            return viewport.upright(here, tone="accent", width=2, label=label, key="alpha")
+            return viewport.upright(here, tone="accent", label=label, key="alpha")
 
         def errors(viewport: Viewport) -> list[Mark]:
-            kinds: list[tuple[Tone, str]] = [("soft", _("training")), ("second", _("validation"))]
+            kinds: list[tuple[Tone, str]] = [("ink", _("training")), ("second", _("validation"))]
             curves = zip(path.errors.T, kinds, strict=False)
             return [
                 *(m for ys, kind in curves for m in stairs(ys, *kind)),
@@ -197,9 +197,8 @@ class CostPath(View):
         def hover(at: Array, _viewport: Viewport) -> Cue:
             k = step_at(at)
             said = N_("From α = {alpha}: {leaves:leaves}, error {errors}")
-            text = frame.say(
-                said, alpha=path.alpha[k], leaves=path.leaves[k], errors=path.errors[k]
-            )
+            both = " / ".join(number(frame.error(error)) for error in path.errors[k])
+            text = frame.say(said, alpha=path.alpha[k], leaves=path.leaves[k], errors=both)
             style = {"tone": "second", "width": 2.5}
             return Cue(text, lambda plane: outline(path.tree(k), plane, **style), ("subtree", k))
 
@@ -220,8 +219,9 @@ class CostPath(View):
             place=(0, 0, 1, 0.44),
         )
         bounds = *xs, -0.06 * worst, 1.25 * worst
-        lower = replace(leaves, bounds=bounds, draw=errors, axes=("α", _("error")))
-        return [leaves, replace(lower, legend_rows=1, place=(0, 0.44, 1, 0.56))]
+        lower = replace(leaves, bounds=bounds, draw=errors, axes=("α", _("error")), legend_rows=1)
+        rates = not frame.problem.regression
+        return [leaves, replace(lower, percent=rates, place=(0, 0.44, 1, 0.56))]
 
 
 VIEWS = [Verdicts(), CostPath()]

@@ -1,6 +1,7 @@
 """A tree's step: the node in hand, and the threshold sweeping across it."""
 
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 
@@ -18,7 +19,9 @@ from explorer.scenes.trees.common import (
     cued,
     force,
     own_learner,
+    seek_node,
     span,
+    subject,
 )
 from explorer.scenes.trees.plane import across, chord, framed, margins, normal_of, region, terraces
 from explorer.scenes.view import Chart, Cue, Look
@@ -113,7 +116,7 @@ def _cut_marks(frame: Frame, node: int, corners: Array, viewport: Viewport) -> l
     ends = chord(corners, normal_of(tests, node), float(tests.threshold[node]))
     if not len(ends):
         return []
-    label = {"prune": _("pruned cut"), "keep": _("kept cut")}.get(kind, _("winning cut"))
+    label = {"prune": _("pruned cut"), "keep": _("kept cut")}.get(kind, _("best cut"))
     cramped = (np.ptp(corners, axis=0) / viewport.pixel).min() < 90
     at = corners.max(axis=0) if cramped else (ends[0, :2] + ends[0, 2:]) / 2
     if tests.kind[node] == Kind.SLANT:  # its label is long, and the middle is where the points are
@@ -194,6 +197,10 @@ class Impurity(TreeView):
         return by_impurity(frame.member) and bool(len(frame.member.search.swept))
 
     def charts(self, frame: Frame, look: Look) -> list[Chart]:
+        if "threshold" not in frame.values:  # then the cut that led here, as in the scores
+            settling = seek_node(frame, max(subject(frame), 0))
+            index = min(settling.step if settling else frame.index, frame.index)
+            frame = frame.once("cut", None, partial(Frame, frame.training, index))
         if "threshold" not in frame.values:
             raise Unavailable(_("Step to a sweep or a cut to see every threshold's impurity."))
         curve, count, at = _swept(frame, look)
@@ -232,6 +239,7 @@ class Impurity(TreeView):
                 (*fit(curve)[:2], -0.05 * before, 1.1 * before or 1),
                 draw,
                 (name, _("impurity S")),
+                frame.say(N_("Thresholds at node {number}"), number=node + 1),
                 hint=_("Click a threshold to cut there instead.") * forces,
                 legend_rows=1,
                 hover=hover,

@@ -118,7 +118,7 @@ def _focus(frame: Frame) -> list[Mark]:
         return []
     rows, label = thinned(
         rows,
-        _("in the working")
+        _("this point")
         if kind == "assign" and len(rows) < len(frame.focus)
         else _("changed cluster"),
     )

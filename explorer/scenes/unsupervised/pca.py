@@ -97,7 +97,7 @@ def _directions(model: Components, frame: Frame) -> list[Mark]:
             )
             + marks
         )
-    return marks + spotlight(frame, frame.X[frame.focus], frame.focus, _("in the working"))
+    return marks + spotlight(frame, frame.X[frame.focus], frame.focus, _("this point"))
 
 
 @picture.register

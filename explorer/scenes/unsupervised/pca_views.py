@@ -147,7 +147,7 @@ class ComponentVariance(_ComponentView):
     def charts(self, frame: Frame, look: Look) -> list[Chart]:
         left = _angle_chart(frame, look) if frame.problem.on_plane else progress_chart(frame, look)
         return [
-            replace(left, place=(0, 0, 0.55, 1)),
+            replace(left, place=(0, 0, 0.55, 1), legend_rows=2),
             replace(_scree_chart(frame), place=(0.55, 0, 0.45, 1)),
         ]
 

@@ -80,10 +80,15 @@ def _swatch(sample: Sample, theme: Theme, ratio: float, vector: bool) -> Stamp:
     )
 
 
+def _rank(mark: Mark) -> int:
+    shaped = isinstance(mark, marks.Dots) and mark.style in SHAPED
+    return isinstance(mark.tone, str) if shaped else 2
+
+
 def entries(items: Sequence[Mark]) -> dict[str, Sample]:
     """The classes come first, so that they stay in one place from step to step."""
     named = [mark for mark in flatten(items) if mark.label]
-    named.sort(key=lambda mark: not (isinstance(mark, marks.Dots) and mark.style in SHAPED))
+    named.sort(key=_rank)
     found: dict[str, Sample] = {}
     for mark in named:
         found.setdefault(mark.label, Sample.of(mark))

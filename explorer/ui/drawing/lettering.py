@@ -9,6 +9,7 @@ from PySide6.QtGui import QFontMetricsF, QPainter, QPen
 
 from algorithms.core.spacing import HAN
 from explorer.scenes.marks import Crowd, Text, Tone
+from explorer.ui.drawing.breaking import unbroken
 from explorer.ui.drawing.stamps import Stamp
 from explorer.ui.drawing.surface import Surface
 from explorer.ui.theme import Theme, font
@@ -20,13 +21,14 @@ _LONGEST = 340
 _FLAGS = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter | Qt.TextFlag.TextWordWrap
 
 
+def _wrapping(text: str, longest: int) -> str:
+    return unbroken(text) if 8 * len(text) > longest else text
+
+
 @lru_cache(4096)
 def measure(text: str, size: int = SIZE, bold: bool = False, longest: int = _LONGEST) -> QSizeF:
-    return (
-        QFontMetricsF(font(size, bold))
-        .boundingRect(QRectF(0, 0, longest, 2000), _FLAGS, text)
-        .size()
-    )
+    room, metrics = QRectF(0, 0, longest, 2000), QFontMetricsF(font(size, bold))
+    return metrics.boundingRect(room, _FLAGS, _wrapping(text, longest)).size()
 
 
 def headroom(text: str, size: int) -> int:
@@ -57,10 +59,10 @@ def lettered(
             painter.setPen(QPen(theme.colour("faint" if tone == "ink" else tone), 1))
             painter.setBrush(theme.colour("paper"))
             painter.drawRoundedRect(rect.adjusted(0.5, 0.5, -0.5, -0.5), 4, 4)
-        painter.setPen(theme.colour(tone))
+        painter.setPen(theme.lettering(tone))
         painter.setFont(font(size, bold))
         lift = headroom(text, size) // 2  # to the baseline of its Latin neighbours
-        painter.drawText(rect.adjusted(pad, -lift, 0, -lift), _FLAGS, text)
+        painter.drawText(rect.adjusted(pad, -lift, 0, -lift), _FLAGS, _wrapping(text, longest))
 
     return Stamp(rect.width(), rect.height(), draw)
 

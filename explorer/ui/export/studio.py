@@ -26,8 +26,9 @@ from explorer.ui import theme
 from explorer.ui.board import placed
 from explorer.ui.canvas import Canvas
 from explorer.ui.drawing import formula
+from explorer.ui.drawing.breaking import write_fitted
 from explorer.ui.drawing.surface import Surface
-from explorer.ui.explanation import ExplanationPanel, write_fitted
+from explorer.ui.explanation import ExplanationPanel
 
 _SIDE, _CAPTION = 440, 64
 

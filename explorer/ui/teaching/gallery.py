@@ -11,7 +11,7 @@ from algorithms.core.i18n import _
 from algorithms.core.punctuation import labelled
 from explorer.teaching.moment import Moment
 from explorer.ui import theme
-from explorer.ui.explanation import write_fitted
+from explorer.ui.drawing.breaking import write_fitted
 from explorer.ui.teaching.thumbnails import Thumbnails
 from explorer.ui.widgets import label, set_tip
 
