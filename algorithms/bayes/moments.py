@@ -1,6 +1,5 @@
 """Each class's rows, mean and scatter, and Gaussians that stay sound when a scatter is singular."""
 
-from collections.abc import Generator
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
@@ -11,6 +10,7 @@ from algorithms.core.arrays import Array, read_only
 from algorithms.core.data import Data
 from algorithms.core.errors import InputError
 from algorithms.core.i18n import N_, _
+from algorithms.core.jobs import Job
 from algorithms.core.parameters import Number
 
 MOST_FEATURES = 500
@@ -38,7 +38,7 @@ VAR_FLOOR = Number(
 )
 
 
-def class_rows(data: Data) -> Generator[None, None, list[Array]]:
+def class_rows(data: Data) -> Job[list[Array]]:
     rows = []
     for code in range(len(data.classes)):
         member = data.y == code
@@ -98,7 +98,7 @@ class Moments:
     """The learner adds some variance in every direction, so none need be left out."""
 
     @classmethod
-    def of(cls, data: Data, regularised: bool) -> Generator[None, None, "Moments"]:
+    def of(cls, data: Data, regularised: bool) -> Job["Moments"]:
         if data.features > MOST_FEATURES:
             message = _("This learner takes at most {limit} features, and there are {count}.")
             raise InputError(message.format(limit=MOST_FEATURES, count=data.features))

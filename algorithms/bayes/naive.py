@@ -1,6 +1,5 @@
 """Naive Bayes: within a class, the attributes are taken to be independent."""
 
-from collections.abc import Generator
 from dataclasses import replace
 
 import numpy as np
@@ -12,6 +11,7 @@ from algorithms.bayes.naive_model import Bells, Counts, Estimate, NaiveModel
 from algorithms.core.arrays import Array, read_only
 from algorithms.core.data import Data, Takes
 from algorithms.core.i18n import N_
+from algorithms.core.jobs import Job
 from algorithms.core.learner import BAYES, Learner
 from algorithms.core.parameters import Number, declare
 from algorithms.core.step import Facts, Run, Step
@@ -67,9 +67,7 @@ class NaiveBayes(Learner):
         model = replace(model, cost=cost)
         yield told.finish(model, *verdict(model, told.FINISH))
 
-    def _estimate(
-        self, data: Data, column: int, rows: list[Array]
-    ) -> Generator[None, None, Estimate]:
+    def _estimate(self, data: Data, column: int, rows: list[Array]) -> Job[Estimate]:
         values, found = len(data.attributes[column].values), []
         for own in rows:
             cells, weights = data.X[:, column].take(own), data.weights.take(own)

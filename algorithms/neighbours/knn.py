@@ -1,7 +1,6 @@
 """k-nearest neighbours, for classes and for quantities."""
 
 import math
-from collections.abc import Generator
 from typing import Any
 
 import numpy as np
@@ -10,6 +9,7 @@ from algorithms.core.arrays import Array
 from algorithms.core.data import Data
 from algorithms.core.errors import InputError
 from algorithms.core.i18n import N_, _
+from algorithms.core.jobs import Job
 from algorithms.core.learner import NEIGHBOURS, Learner
 from algorithms.core.parameters import Choice, ClassLabel, Number, declare
 from algorithms.core.step import Facts, Run, Step
@@ -124,7 +124,7 @@ class KNN(Learner):
         )
 
 
-def leave_one_out(model: Neighbours, rows: Array, most: int) -> Generator[None, None, Array]:
+def leave_one_out(model: Neighbours, rows: Array, most: int) -> Job[Array]:
     """For each k up to ``most``, the error on training ``rows`` when none may be its own
     neighbour. It is the error rate, or the mean squared error."""
     data, errors = model.data, np.zeros(most)

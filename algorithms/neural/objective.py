@@ -1,12 +1,13 @@
 """A network's loss as a function of its weights, with the gradient by backpropagation."""
 
-from collections.abc import Generator, Iterator
+from collections.abc import Iterator
 from functools import cached_property
 
 import numpy as np
 
 from algorithms.core.arrays import Array
 from algorithms.core.data import Data
+from algorithms.core.jobs import Job
 from algorithms.neural.layers import Layout, with_ones
 from algorithms.neural.model import NetworkClassifier, NetworkModel
 from algorithms.optimise.objective import BatchGradient, Objective
@@ -57,7 +58,7 @@ class NetworkLoss(Objective):
     def loss(self, w: Array) -> float:
         return float(sum(self._partial_losses(w)))
 
-    def loss_slowly(self, w: Array) -> Generator[None, None, float]:
+    def loss_slowly(self, w: Array) -> Job[float]:
         total = 0.0
         for part in self._partial_losses(w):
             total += part

@@ -1,7 +1,6 @@
 """A least-squares problem, boiled down to a few rows whatever the number of points."""
 
 import math
-from collections.abc import Generator
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
@@ -11,6 +10,7 @@ import numpy as np
 
 from algorithms.core.arrays import Array
 from algorithms.core.data import Data
+from algorithms.core.jobs import Job
 from algorithms.regression.basis import Basis
 from algorithms.regression.model import Fit, swept
 
@@ -42,9 +42,7 @@ class Squares:
     """Rows that span the u which change no prediction."""
 
     @classmethod
-    def of(
-        cls, data: Data, basis: Basis, weights: Array | None = None
-    ) -> Generator[None, None, "Squares"]:
+    def of(cls, data: Data, basis: Basis, weights: Array | None = None) -> Job["Squares"]:
         """``weights``, one for each active row, take the place of the data's own."""
         X, y = data.of_active(data.X), data.of_active(data.y)
         if weights is None and data.weighted:

@@ -4,12 +4,12 @@ Weights have a mean of 1. A point's weight multiplies its share of both p and q.
 """
 
 import math
-from collections.abc import Generator
 from typing import NamedTuple
 
 import numpy as np
 
 from algorithms.core.arrays import Array
+from algorithms.core.jobs import Job
 
 _PAIRS = 60_000
 """Handled at a time: few enough to stay in the processor's cache."""
@@ -38,9 +38,7 @@ def conditional(gaps: Array, rows: Array, beta: Array, weights: Array) -> Array:
     return p
 
 
-def _calibrate(
-    gaps: Array, rows: Array, weights: Array, perplexity: float
-) -> Generator[None, None, Array]:
+def _calibrate(gaps: Array, rows: Array, weights: Array, perplexity: float) -> Job[Array]:
     """Each row's β, by Newton's method on log β inside a shrinking bracket."""
     rank = min(int(perplexity) + 1, gaps.shape[1] - 1)
     typical = np.partition(gaps, rank, axis=1)[:, rank]
@@ -74,7 +72,7 @@ class Affinities(NamedTuple):
     """The part of the divergence that no map changes."""
 
 
-def affinities(X: Array, weights: Array, perplexity: float) -> Generator[None, None, Affinities]:
+def affinities(X: Array, weights: Array, perplexity: float) -> Job[Affinities]:
     count = len(X)
     joint, beta = np.empty((count, count), float if count <= _FEW else np.float32), np.empty(count)
     stride = max(1, int(_PAIRS / count / max(1, X.shape[1] / 50)))
@@ -108,9 +106,7 @@ class Forces(NamedTuple):
     divergence: float | None
 
 
-def forces(
-    P: Affinities, Y: Array, measure: bool, precise: bool = False
-) -> Generator[None, None, Forces]:
+def forces(P: Affinities, Y: Array, measure: bool, precise: bool = False) -> Job[Forces]:
     """All pairs, exactly. The divergence costs more, so it is left out unless ``measure``."""
     (count, dimensions), weights = Y.shape, P.weights[:, None]
     kind = float if precise or count <= _FEW or np.abs(Y).max() > _NEAR else np.float32

@@ -1,6 +1,5 @@
 """The model that k-means makes, and its two passes over the points."""
 
-from collections.abc import Generator
 from dataclasses import dataclass
 from typing import Any
 
@@ -8,6 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from algorithms.core.arrays import Array, grid_sum, read_only
+from algorithms.core.jobs import Job
 from algorithms.core.model import Model
 
 _CELLS = 50_000
@@ -20,7 +20,7 @@ def squared_distances(columns: Array, centre: Array) -> Array:
     return np.add.reduce(np.square(gaps, out=gaps))
 
 
-def nearest(columns: Array, centres: Array) -> Generator[None, None, tuple[Array, Array]]:
+def nearest(columns: Array, centres: Array) -> Job[tuple[Array, Array]]:
     """Each point's nearest centre, the first of any that tie, and its squared distance."""
     count, stride = columns.shape[1], max(64, _CELLS // len(columns))
     labels, least = np.zeros(count, np.int8), np.empty(count)
@@ -38,7 +38,7 @@ def nearest(columns: Array, centres: Array) -> Generator[None, None, tuple[Array
 
 def means(
     columns: Array, weights: Array | None, labels: Array, centres: Array
-) -> Generator[None, None, tuple[Array, float]]:
+) -> Job[tuple[Array, float]]:
     """Each cluster's mean, and the objective about those. An empty one keeps its centre.
 
     Sums are measured from a member of the cluster, so that equal points have an exact mean.

@@ -1,6 +1,5 @@
 """The model that PCA makes, and the covariance matrix that it comes from."""
 
-from collections.abc import Generator
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -10,6 +9,7 @@ from numpy.typing import ArrayLike
 from algorithms.core.arrays import Array, read_only
 from algorithms.core.checks import table
 from algorithms.core.data import Data
+from algorithms.core.jobs import Job
 from algorithms.core.model import Model
 
 _PRODUCTS = 100_000_000
@@ -75,7 +75,7 @@ class Components(Model):
         return super().restated(name, mean, scale)
 
 
-def covariance_of(data: Data) -> Generator[None, None, Array]:
+def covariance_of(data: Data) -> Job[Array]:
     """Weights are scaled to a mean of 1, and the divisor is one less than the points."""
     count, total = len(data.active), np.zeros((data.features, data.features))
     stride = min(100_000, max(64, _PRODUCTS // total.size))

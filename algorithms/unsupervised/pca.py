@@ -15,8 +15,7 @@ from algorithms.core.learner import NEIGHBOURS, Learner
 from algorithms.core.parameters import Number, declare, seed
 from algorithms.core.step import Run, Step
 from algorithms.unsupervised import pca_steps as told
-from algorithms.unsupervised.components import Components as Components
-from algorithms.unsupervised.components import covariance_of, principal_axes
+from algorithms.unsupervised.components import Components, covariance_of, principal_axes
 
 _WATCHED = 3
 """The components whose turning is recorded."""

@@ -9,6 +9,7 @@ from algorithms.core.arrays import Array, read_only
 from algorithms.core.data import Data
 from algorithms.core.errors import InputError
 from algorithms.core.i18n import N_, _
+from algorithms.core.jobs import Job
 from algorithms.core.learner import NEIGHBOURS, Learner
 from algorithms.core.parameters import Choice, Number, declare, seed
 from algorithms.core.step import Facts, Run, Step
@@ -141,7 +142,7 @@ class TSNE(Learner):
         last = yield from _divergence(P, model)
         yield told.ending(model, done, self.max_iter, first, last)
 
-    def _first_map(self, data: Data) -> Generator[None, None, Array]:
+    def _first_map(self, data: Data) -> Job[Array]:
         shape = len(data.active), self.n_components
         if self.init == "random":
             return np.random.default_rng(self.random_state).normal(0, _FIRST_SPREAD, shape)
@@ -177,6 +178,6 @@ class TSNE(Learner):
         return model, span.stop
 
 
-def _divergence(P: Affinities, model: Embedding) -> Generator[None, None, float]:
+def _divergence(P: Affinities, model: Embedding) -> Job[float]:
     found = yield from forces(P, model.places, measure=True, precise=True)
     return found.divergence or 0.0

@@ -3,7 +3,7 @@
 import copy
 import ctypes
 import threading
-from collections.abc import Callable, Generator
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, ClassVar
 
@@ -14,6 +14,7 @@ from algorithms import Classifier, Facts, InputError, Learner, Model, Phase, Ste
 from algorithms.core.arrays import Array, grid_cells
 from algorithms.core.data import Data
 from algorithms.core.i18n import N_, _
+from algorithms.core.jobs import Job
 from algorithms.core.learner import require_learner
 from algorithms.core.step import Run
 from explorer.document.own_code import cause
@@ -109,7 +110,7 @@ class FittedClusters(Fitted):
         return np.asarray(self.estimator.predict(X), int)
 
 
-def _aside(work: Callable[[], Model]) -> Generator[None, None, Model]:
+def _aside(work: Callable[[], Model]) -> Job[Model]:
     """``fit`` cannot hand back control, so it gets a thread, which is ended if the run is."""
     outcome: list[Model | BaseException] = []
 

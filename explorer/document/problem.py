@@ -1,7 +1,6 @@
 """What a state asks of its learner: the rows and columns that it is given."""
 
 import math
-from collections.abc import Generator
 from functools import cached_property
 from typing import Any
 
@@ -11,6 +10,7 @@ from algorithms import InputError, Labels, Model, Standardised, Table
 from algorithms.core.arrays import Array
 from algorithms.core.data import MAX_CLASSES, Data
 from algorithms.core.i18n import _
+from algorithms.core.jobs import Job
 from algorithms.core.learner import Demonstration
 from algorithms.core.step import Run
 from algorithms.core.wording import Names, counted, number
@@ -174,7 +174,7 @@ class Problem:
 
     def error(
         self, model: Model, rows: Array, groups: tuple[tuple[Any, ...], ...] = ()
-    ) -> Generator[None, None, float | None]:
+    ) -> Job[float | None]:
         """The error rate, or for regression the mean squared error, a chunk at a time.
 
         ``groups`` are the classes that the model calls −1 and +1, if it is such a member.

@@ -1,6 +1,5 @@
 """Fresh samples from the generator behind the points, with the truth to judge fits against."""
 
-from collections.abc import Generator
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -8,6 +7,7 @@ import numpy as np
 
 from algorithms.core.arrays import Array, read_only
 from algorithms.core.data import Data
+from algorithms.core.jobs import Job
 from explorer.document.generators import SHAPES, Recipe
 from explorer.document.problem import Problem
 from explorer.document.truth import Truth
@@ -53,7 +53,7 @@ class Redrawn(NamedTuple):
         data = self._rows(_PROBES + number * len(self.like.X), len(self.like.X))
         return data.reweighted(data.weights), np.arange(_PROBES)  # which drops any absent class
 
-    def truth(self, recipe: Recipe) -> Generator[None, None, Array]:
+    def truth(self, recipe: Recipe) -> Job[Array]:
         """At each probe, the expected target or the classes' probabilities."""
         X, mean = self.X[:_PROBES], SHAPES[recipe.shape].mean
         if mean is not None:

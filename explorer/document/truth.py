@@ -1,11 +1,11 @@
 """The distribution behind generated classes, and the least error that any classifier can have."""
 
-from collections.abc import Generator
 from typing import NamedTuple
 
 import numpy as np
 
 from algorithms.core.arrays import Array
+from algorithms.core.jobs import Job
 from explorer.document.generators import SHAPES, Recipe
 
 _CELLS, _STRIPS = 256, 4
@@ -21,7 +21,7 @@ class Truth(NamedTuple):
     """The probability that a new point is of this class and in this cell."""
 
     @classmethod
-    def of(cls, recipe: Recipe) -> Generator[None, None, "Truth"]:
+    def of(cls, recipe: Recipe) -> Job["Truth"]:
         shape, priors = SHAPES[recipe.shape], recipe.shares
         if shape.density is None:
             raise ValueError(f"{recipe.shape} has no classes")

@@ -191,6 +191,8 @@ class View:
     """A panel beside the plane. It offers itself for the models it can show."""
 
     title = ""
+    shows: Any = ()
+    """The type of model that it offers itself for."""
     rank = 20
     """Tabs go by rank: 10 for a learner's own idea, 20 for more on it, 50 up for any learner."""
     joint = False
@@ -202,7 +204,7 @@ class View:
         return type(self).__name__.lower()
 
     def offers(self, frame: Frame) -> bool:
-        raise NotImplementedError
+        return isinstance(frame.member, self.shows)
 
     def charts(self, frame: Frame, look: Look) -> list[Chart]:
         raise NotImplementedError
@@ -230,3 +232,10 @@ def asking_hint(frame: Frame) -> str:
     if frame.problem.on_plane:
         return _("Point at the plane to ask about another place.")
     return _("Click a row of the table to ask about it.")
+
+
+class MemberView(View):
+    """A view of one type of model, whether it stands alone or is an ensemble's member."""
+
+    def offers(self, frame: Frame) -> bool:
+        return isinstance(frame.nearest_member().member, self.shows)

@@ -10,7 +10,7 @@ from algorithms.core.wording import number
 from explorer.scenes.view import Action, Control, Dial, Look, Option
 from explorer.scenes.wishes import Choose
 from explorer.ui import theme
-from explorer.ui.widgets import Menu, control, label, row, set_tip
+from explorer.ui.widgets import Menu, control, discard, label, row, set_tip
 
 
 class _Slider(QWidget):
@@ -61,8 +61,7 @@ class ControlBar(QWidget):
         before, self._controls = self._controls, {entry.name: entry for entry in controls}
         if [(c.name, type(c)) for c in before.values()] != [(c.name, type(c)) for c in controls]:
             for old in self.widgets.values():
-                old.hide()
-                old.deleteLater()
+                discard(old)
             self.widgets = {entry.name: self._build(entry) for entry in controls}
             for place, widget in enumerate(self.widgets.values()):
                 self._row.insertWidget(place, widget)

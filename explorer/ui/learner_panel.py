@@ -1,6 +1,7 @@
 """The learner: which one, what it optimises, and its parameters."""
 
 from collections import ChainMap
+from functools import partial
 
 from PySide6.QtCore import QEvent, QObject, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QPainter, QPaintEvent
@@ -184,15 +185,12 @@ class LearnerPanel(QWidget):
         learner = self._session.state.learner
         for name, kind in LEARNERS.items():
             if kind.around:
-                action = menu.addAction(_(kind.title))
+                action = menu.addAction(_(kind.title), partial(self.pick, name))
                 action.setEnabled(learner.task in ("classification", "regression"))
-                action.triggered.connect(lambda _on=False, name=name: self.pick(name))
         if learner.around:
             menu.addSeparator()
-            plain = self._session.state.but(learner=getattr(learner, "estimator"))  # noqa: B009
-            menu.addAction(_("Back to the learner alone")).triggered.connect(
-                lambda: self._session.edit(plain)
-            )
+            plain = self._session.state.but(learner=learner.alone)
+            menu.addAction(_("Back to the learner alone"), partial(self._session.edit, plain))
 
     def refresh(self) -> None:
         state = self._session.state

@@ -1,6 +1,6 @@
 """The middle of the window: the tools, the plane, and what is written around it."""
 
-from collections.abc import Callable, Generator, Mapping
+from collections.abc import Callable, Mapping
 from time import perf_counter
 
 import numpy as np
@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QFrame, QPushButton, QSizePolicy, QWidget
 from algorithms import InputError
 from algorithms.core.errors import TooManyPoints
 from algorithms.core.i18n import N_, _
+from algorithms.core.jobs import Job
 from algorithms.core.step import TERMINAL
 from algorithms.core.wording import number
 from explorer.document.dataset import Part
@@ -95,7 +96,7 @@ class Stage(Sheet):
         self._news_timer = QTimer(self, singleShot=True, interval=2500)
         self._news_timer.timeout.connect(self._drop_news)
         self._scored: Frame | None = None
-        self._scoring: Generator[None, None, None] | None = None
+        self._scoring: Job[None] | None = None
         self._timer = QTimer(self, singleShot=True)
         self._timer.timeout.connect(self._score_on)
         self._tools = tools = [button(actions[name], named=True) for name in TOOLS]
@@ -212,7 +213,7 @@ class Stage(Sheet):
         else:
             self.notice.say("")
 
-    def _score(self, frame: Frame) -> Generator[None, None, None]:
+    def _score(self, frame: Frame) -> Job[None]:
         """Of the member if it tells some classes from others, else of the whole model."""
         problem, parts = frame.problem, []
         in_a_fold = frame.training.learner.holds_out and frame.step.kind not in TERMINAL

@@ -160,10 +160,11 @@ class Workshop(QObject):
         watchdog = self._session.watchdog
         for limit in _LIMITS:
             text = _("{seconds:g} seconds").format(seconds=limit)
-            action = menu.addAction(text if limit < math.inf else _("No limit"))
+            action = menu.addAction(
+                text if limit < math.inf else _("No limit"), partial(self._allow, limit)
+            )
             action.setCheckable(True)
             action.setChecked(limit == watchdog.limit)
-            action.triggered.connect(lambda _on=False, limit=limit: self._allow(limit))
 
     def _allow(self, limit: float) -> None:
         self._session.watchdog.limit = limit

@@ -1,7 +1,7 @@
 """What the Bayes scenes share: the sample asked about, class ellipses, and the cost's effect."""
 
 from dataclasses import replace
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
@@ -13,17 +13,8 @@ from explorer.scenes.frame import Frame
 from explorer.scenes.geometry import Viewport, ellipse
 from explorer.scenes.marks import Contours, Dots, Mark, Path, Tone
 from explorer.scenes.regions import regions
-from explorer.scenes.view import Look, View
+from explorer.scenes.view import Look
 from explorer.scenes.workings import MOST_MARKS, point_size, predictions
-
-
-class MemberView(View):
-    """A view of one type of model, whether it stands alone or is an ensemble's member."""
-
-    shows: Any
-
-    def offers(self, frame: Frame) -> bool:
-        return isinstance(frame.nearest_member().member, self.shows)
 
 
 class Asked(NamedTuple):

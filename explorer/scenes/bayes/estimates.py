@@ -11,13 +11,13 @@ from algorithms.core.arrays import Array
 from algorithms.core.i18n import N_, _
 from algorithms.core.punctuation import labelled
 from algorithms.core.wording import number
-from explorer.scenes.bayes.common import MemberView, asked
+from explorer.scenes.bayes.common import asked
 from explorer.scenes.bayes.naive import bell, ceiling, estimated, filled, grounded
 from explorer.scenes.frame import Frame
 from explorer.scenes.geometry import Viewport
 from explorer.scenes.marks import Boxes, Dots, Inset, Mark, Segments, Text, Tone
 from explorer.scenes.tables import clipped
-from explorer.scenes.view import Chart, Cue, Look, Page
+from explorer.scenes.view import Chart, Cue, Look, MemberView, Page
 
 _CAPTION, _TICKS, _PAD = 20, 18, 7
 _MOST_VALUES = 24

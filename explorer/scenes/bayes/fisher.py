@@ -11,13 +11,13 @@ from algorithms.bayes.moments import per
 from algorithms.core.arrays import Array, drawn_from
 from algorithms.core.i18n import N_, _
 from algorithms.core.wording import number
-from explorer.scenes.bayes.common import MemberView, asked
+from explorer.scenes.bayes.common import asked
 from explorer.scenes.bayes.lda import class_shapes, line_marks, reached, tip
 from explorer.scenes.frame import Frame
 from explorer.scenes.geometry import Viewport, extent_of, fit, heading
 from explorer.scenes.marks import Boxes, Dots, Line, Mark, Path, Segments, Text, Tone
 from explorer.scenes.regions import regions
-from explorer.scenes.view import Action, Chart, Cue, Draw, Handle, Look
+from explorer.scenes.view import Action, Chart, Cue, Draw, Handle, Look, MemberView
 from explorer.scenes.wishes import Choose
 from explorer.scenes.workings import point_size
 

@@ -10,19 +10,12 @@ from algorithms.core.arrays import Array
 from algorithms.core.i18n import N_, _
 from algorithms.core.punctuation import labelled
 from algorithms.core.wording import number
-from explorer.scenes.bayes.common import (
-    MemberView,
-    class_members,
-    decision,
-    ellipse_key,
-    ellipses,
-    mean_marks,
-)
+from explorer.scenes.bayes.common import class_members, decision, ellipse_key, ellipses, mean_marks
 from explorer.scenes.frame import Frame
 from explorer.scenes.geometry import Viewport
 from explorer.scenes.marks import Mark, Tone
 from explorer.scenes.tables import Cell, Row, table_chart
-from explorer.scenes.view import Chart, Cue, Look
+from explorer.scenes.view import Chart, Cue, Look, MemberView
 from explorer.scenes.workings import picture
 
 _MOST_COLUMNS = 30

@@ -9,13 +9,13 @@ from algorithms.bayes.lda_model import DiscriminantModel
 from algorithms.bayes.moments import per
 from algorithms.core.arrays import Array
 from algorithms.core.i18n import N_, _
-from explorer.scenes.bayes.common import MemberView, class_members, contour, ellipse_key, mean_marks
+from explorer.scenes.bayes.common import class_members, contour, ellipse_key, mean_marks
 from explorer.scenes.bayes.gaussian import Block, matrices_chart
 from explorer.scenes.frame import Frame
 from explorer.scenes.geometry import Viewport, ellipse
 from explorer.scenes.marks import Arrow, Cells, Dots, Line, Mark, Path, Segments, Text, Tone
 from explorer.scenes.regions import boundary_style, halves, regions
-from explorer.scenes.view import Chart, Look
+from explorer.scenes.view import Chart, Look, MemberView
 from explorer.scenes.workings import motion, picture, point_size, thinned
 
 _STAGES = ("start", "mean", "scatter", "within", "between", "guess", "solve", "project")

@@ -9,11 +9,11 @@ from algorithms.core.arrays import Array
 from algorithms.core.i18n import N_, _
 from algorithms.core.wording import number
 from explorer.document.timeline import Timeline
-from explorer.scenes.bayes.common import MemberView, asked
+from explorer.scenes.bayes.common import asked
 from explorer.scenes.bayes.naive import naive_picture, readings
 from explorer.scenes.frame import Frame
 from explorer.scenes.tables import Cell, Row, table_chart
-from explorer.scenes.view import Chart, Cue, Draw, Look, Secondary, asking_hint
+from explorer.scenes.view import Chart, Cue, Draw, Look, MemberView, Secondary, asking_hint
 from explorer.scenes.wishes import Seek
 
 _FITTING = 10

@@ -9,12 +9,12 @@ from algorithms.bayes.product import from_log
 from algorithms.core.arrays import Array
 from algorithms.core.i18n import N_, _
 from algorithms.core.wording import abridged, number
-from explorer.scenes.bayes.common import Asked, MemberView, asked, probe_mark
+from explorer.scenes.bayes.common import Asked, asked, probe_mark
 from explorer.scenes.frame import Frame, Unavailable, innermost
 from explorer.scenes.geometry import Viewport
 from explorer.scenes.marks import Boxes, Dots, Mark, Path, Segments, Text
 from explorer.scenes.tables import Cell, Row, clipped, table_chart
-from explorer.scenes.view import Action, Chart, Cue, Draw, Look, asking_hint
+from explorer.scenes.view import Action, Chart, Cue, Draw, Look, MemberView, asking_hint
 from explorer.scenes.wishes import Adjust
 from explorer.scenes.workings import picture
 

@@ -1,6 +1,5 @@
 """The ensemble as its members join: its errors, and its output at one point."""
 
-from collections.abc import Generator
 from functools import partial
 from typing import Any, NamedTuple
 
@@ -9,6 +8,7 @@ import numpy as np
 from algorithms import Classifier
 from algorithms.core.arrays import Array, every_nth
 from algorithms.core.i18n import N_, _
+from algorithms.core.jobs import Job
 from algorithms.core.wording import Rate
 from algorithms.ensembles.model import Bagged, Ensemble, Vote, winners
 from explorer.document.dataset import Part
@@ -103,7 +103,7 @@ def _finished(frame: Frame) -> Any:
     return frame.model.first(len(frame.model.roster.notes))
 
 
-def _held_errors(frame: Frame, model: Ensemble, part: Part) -> Generator[None, None, Array]:
+def _held_errors(frame: Frame, model: Ensemble, part: Part) -> Job[Array]:
     if not len(rows := frame.problem.rows_of(part)):
         return np.empty(0)
     rows = every_nth(rows, _MOST_HELD)
@@ -156,7 +156,7 @@ class EnsembleErrors(EnsembleView):
         ]
 
 
-def _staged(model: Ensemble, X: Any) -> Generator[None, None, Array]:
+def _staged(model: Ensemble, X: Any) -> Job[Array]:
     outputs = []
     for output in model.staged(X):
         outputs.append(output[0])

@@ -80,9 +80,7 @@ def _note(tree: NewtonTree, frame: Frame, row: Array) -> str:
 class NodeSums(View):
     title = N_("Nodes")
     rank = 7
-
-    def offers(self, frame: Frame) -> bool:
-        return isinstance(frame.member, NewtonTree)
+    shows = NewtonTree
 
     def charts(self, frame: Frame, look: Look) -> list[Chart]:
         tree, current = frame.member, frame.values.get("node")

@@ -102,9 +102,7 @@ def sweep_chart(
 class StumpErrors(View):
     title = N_("Thresholds")
     rank = 18
-
-    def offers(self, frame: Frame) -> bool:
-        return isinstance(frame.member, Stump)
+    shows = Stump
 
     def charts(self, frame: Frame, look: Look) -> list[Chart]:
         if "threshold" not in frame.values:

@@ -13,7 +13,7 @@ from explorer.scenes.geometry import Viewport
 from explorer.scenes.marks import Boxes, Mark, Tone
 from explorer.scenes.regions import outline, regions
 from explorer.scenes.tables import Cell, Row, table_chart
-from explorer.scenes.view import Chart, Cue, Look, View
+from explorer.scenes.view import Chart, Cue, Look, MemberView
 from explorer.scenes.workings import Appearance, appearance, picture, probe_note, spotlight
 
 _EVERYWHERE = np.array([[-np.inf, np.inf] * 2])
@@ -149,12 +149,10 @@ def member_cue(space: Space, frame: Frame, box: Array) -> Cue:
     )
 
 
-class Hypotheses(View):
+class Hypotheses(MemberView):
     title = N_("Hypotheses")
     rank = 10
-
-    def offers(self, frame: Frame) -> bool:
-        return isinstance(frame.nearest_member().member, Space)
+    shows = Space
 
     def charts(self, frame: Frame, look: Look) -> list[Chart]:
         sample, frame = look.sample(frame), frame.nearest_member()

@@ -1,6 +1,6 @@
 """What the views that judge a model share: which points to judge on, and its answers for them."""
 
-from collections.abc import Callable, Generator, Hashable
+from collections.abc import Callable, Hashable
 from time import perf_counter
 from typing import Any
 
@@ -9,6 +9,7 @@ import numpy as np
 from algorithms import Classifier
 from algorithms.core.arrays import Array
 from algorithms.core.i18n import N_, _
+from algorithms.core.jobs import Job
 from algorithms.core.step import Run
 from algorithms.evaluation.given import ScoreModel
 from explorer.document.dataset import Part
@@ -57,7 +58,7 @@ def rows_in(problem: Problem, part: str) -> Array:
     return rows
 
 
-def answers(frame: Frame, rows: Array, ask: Callable[[Any], Array]) -> Generator[None, None, Array]:
+def answers(frame: Frame, rows: Array, ask: Callable[[Any], Array]) -> Job[Array]:
     """``ask`` of the table's ``rows``, in chunks as large as the model's speed allows."""
     parts, start, size = list[Array](), 0, CHUNK
     while start < len(rows):

@@ -1,6 +1,5 @@
 """On generated data: the best boundary there can be, and how far any classifier falls short."""
 
-from collections.abc import Generator
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -9,6 +8,7 @@ import numpy as np
 from algorithms import Classifier
 from algorithms.core.arrays import Array
 from algorithms.core.i18n import N_, _
+from algorithms.core.jobs import Job
 from algorithms.core.wording import Rate, number
 from explorer.document.generators import Recipe
 from explorer.document.truth import Truth
@@ -37,7 +37,7 @@ _latest: dict[tuple[Recipe, bool], _Optimum] = {}
 """It outlasts a training, so that the view does not blink while a parameter is dragged."""
 
 
-def _work_out(recipe: Recipe, swapped: bool) -> Generator[None, None, _Optimum]:
+def _work_out(recipe: Recipe, swapped: bool) -> Job[_Optimum]:
     truth = yield from Truth.of(recipe)
     if swapped:
         truth = Truth(truth.axis, truth.logs.swapaxes(1, 2), truth.masses.swapaxes(1, 2))

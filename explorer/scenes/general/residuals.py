@@ -1,6 +1,5 @@
 """Any regressor's errors: the usual measures, a residual plot and a histogram."""
 
-from collections.abc import Generator
 from typing import NamedTuple
 
 import numpy as np
@@ -8,6 +7,7 @@ import numpy as np
 from algorithms import Model
 from algorithms.core.arrays import Array
 from algorithms.core.i18n import N_, _, pgettext
+from algorithms.core.jobs import Job
 from algorithms.core.wording import number
 from algorithms.evaluation.regression import Errors, regression_errors
 from explorer.scenes.frame import Frame
@@ -61,7 +61,7 @@ def is_regressor(frame: Frame) -> bool:
 
 
 def judged(frame: Frame, part: str = "training", target: int = 0) -> Judged:
-    def work() -> Generator[None, None, Judged]:
+    def work() -> Job[Judged]:
         rows = rows_in(frame.problem, part)
         called = yield from answers(frame, rows, frame.model.predict)
         true, predicted = (

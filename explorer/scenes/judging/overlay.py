@@ -1,6 +1,6 @@
 """The compared runs' curves on one pair of axes, above a table of their measures."""
 
-from collections.abc import Generator, Sequence
+from collections.abc import Sequence
 from functools import partial
 from typing import NamedTuple
 
@@ -8,6 +8,7 @@ import numpy as np
 
 from algorithms.core.arrays import Array
 from algorithms.core.i18n import _
+from algorithms.core.jobs import Job
 from algorithms.core.wording import Rate, number
 from algorithms.evaluation.confusion import WHY_UNDEFINED, Confusion
 from algorithms.evaluation.regression import regression_errors
@@ -80,7 +81,7 @@ def controls(frame: Frame) -> list[Control]:
     return options + ([positive_option(frame)] if classifies(frame) else [])
 
 
-def _errors(training: Training, part: str) -> Generator[None, None, tuple[Array, Array]]:
+def _errors(training: Training, part: str) -> Job[tuple[Array, Array]]:
     """At evenly spread steps, and more of the early ones, where most changes."""
     problem, last = training.problem, training.timeline.last
     spread = np.linspace(0, last, _JUDGED_STEPS), np.geomspace(1, last + 1, _JUDGED_STEPS // 2) - 1

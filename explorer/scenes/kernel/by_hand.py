@@ -1,7 +1,6 @@
 """The margin by hand: the user drags a line, and sees how it compares with the optimum."""
 
 import math
-from collections.abc import Generator
 from functools import cached_property, partial
 
 import numpy as np
@@ -9,6 +8,7 @@ import numpy as np
 from algorithms.core.arrays import Array
 from algorithms.core.hyperplane import Hyperplane
 from algorithms.core.i18n import N_, _
+from algorithms.core.jobs import Job
 from algorithms.core.step import Step
 from algorithms.kernel.duality import best_scale
 from algorithms.kernel.svm import SVM
@@ -64,7 +64,7 @@ def _optima(frame: Frame) -> dict[str, Step]:
     learner, data = frame.learner, frame.data
     assert isinstance(learner, SVM)
 
-    def work() -> Generator[None, None, dict[str, Step]]:
+    def work() -> Job[dict[str, Step]]:
         found = {}
         for goal, C in (("hard", math.inf), ("soft", learner.C))[: 1 + (learner.C < math.inf)]:
             last = yield from trained(learner.replace(C=C, tol=1e-6, max_iter=20_000), data)

@@ -1,29 +1,27 @@
 """What the pictures and views of the SVM and SVR share."""
 
-from collections.abc import Generator
-
 import numpy as np
 
 from algorithms import Learner
 from algorithms.core.arrays import Array
 from algorithms.core.data import Data
 from algorithms.core.i18n import _
+from algorithms.core.jobs import Job
 from algorithms.core.step import Step
 from algorithms.kernel.duality import Conditions
 from algorithms.kernel.model import KernelModel, SupportModel
 from algorithms.kernel.svm import SVM
 from explorer.scenes.frame import Frame
 from explorer.scenes.marks import Dots, Mark, Segments, Style, Tone
-from explorer.scenes.view import View
+from explorer.scenes.view import MemberView
 from explorer.scenes.workings import MOST_MARKS, point_size, spotlight, thinned
 
 _AT_ONCE = 3_000_000
 """Kernel values that can be worked out within a frame."""
 
 
-class KernelView(View):
-    def offers(self, frame: Frame) -> bool:
-        return isinstance(frame.nearest_member().member, KernelModel)
+class KernelView(MemberView):
+    shows = KernelModel
 
 
 def draws_on_plane(frame: Frame) -> bool:
@@ -38,7 +36,7 @@ def conditions(frame: Frame) -> Conditions:
     model, X = frame.member, frame.X
     parts = 1 if model.plane else 1 + len(X) * len(model.support) // _AT_ONCE
 
-    def work() -> Generator[None, None, Conditions]:
+    def work() -> Job[Conditions]:
         scores = []
         for part in np.array_split(X, parts):
             scores.append(model._output(part))
@@ -49,7 +47,7 @@ def conditions(frame: Frame) -> Conditions:
     return frame.slowly("conditions", frame.index, work)
 
 
-def trained(learner: Learner, data: Data) -> Generator[None, None, Step]:
+def trained(learner: Learner, data: Data) -> Job[Step]:
     """The last step of a run that a view makes for itself, for ``Frame.slowly``."""
     for step in filter(None, learner.run_on(data)):  # noqa: B007
         yield

@@ -17,9 +17,7 @@ from explorer.scenes.workings import asked_row, thinned
 class Tube(View):
     title = N_("Tube")
     rank = 11
-
-    def offers(self, frame: Frame) -> bool:
-        return isinstance(frame.member, TubeModel)
+    shows = TubeModel
 
     def charts(self, frame: Frame, look: Look) -> list[Chart]:
         model, found, y = frame.member, conditions(frame), frame.data.y

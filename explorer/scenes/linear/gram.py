@@ -10,7 +10,7 @@ from explorer.scenes.frame import Frame
 from explorer.scenes.geometry import Viewport
 from explorer.scenes.marks import Boxes, Mark, Tiles
 from explorer.scenes.tables import Cell, Row, table_chart
-from explorer.scenes.view import Chart, Cue, Look, View
+from explorer.scenes.view import Chart, Cue, Look, MemberView
 from explorer.scenes.wishes import Select
 
 _MOST_LISTED = 10
@@ -139,12 +139,10 @@ def _heat_map(frame: Frame, look: Look) -> Chart:
     )
 
 
-class DualGram(View):
+class DualGram(MemberView):
     title = N_("Gram matrix")
     rank = 9
-
-    def offers(self, frame: Frame) -> bool:
-        return isinstance(frame.nearest_member().member, DualModel)
+    shows = DualModel
 
     def charts(self, frame: Frame, look: Look) -> list[Chart]:
         frame = frame.nearest_member()

@@ -1,11 +1,10 @@
 """Logistic regression from a score to a probability to a loss, and what C does to the weights."""
 
-from collections.abc import Generator
-
 import numpy as np
 
 from algorithms.core.arrays import Array
 from algorithms.core.i18n import N_, _
+from algorithms.core.jobs import Job
 from algorithms.core.odds import softplus
 from algorithms.linear.logistic import LogisticModel, Probabilistic
 from algorithms.optimise.newton import newton
@@ -15,7 +14,7 @@ from explorer.scenes.geometry import Viewport
 from explorer.scenes.linear.weight_paths import NAMED, WeightPath
 from explorer.scenes.marks import Dots, Mark, Path, Segments, Tone
 from explorer.scenes.tables import clipped
-from explorer.scenes.view import Chart, Look, Option, View
+from explorer.scenes.view import Chart, Look, MemberView, Option, View
 
 _MOST_WEIGHTS = 200
 _NUMBERS = {
@@ -46,12 +45,10 @@ def _curves(kind: str, reach: float, tones: list[Tone]) -> list[Mark]:
     ]
 
 
-class Sigmoid(View):
+class Sigmoid(MemberView):
     title = N_("Sigmoid")
     rank = 16
-
-    def offers(self, frame: Frame) -> bool:
-        return isinstance(frame.nearest_member().member, LogisticModel)
+    shows = LogisticModel
 
     def controls(self, frame: Frame, look: Look) -> list[Option]:
         kinds = {"probability": _("Probability"), "odds": _("Log-odds"), "loss": _("Cross-entropy")}
@@ -131,7 +128,7 @@ class PenaltyPath(View):
                 frame.class_name(k) for k in range(len(now))[:NAMED] for _j in range(data.features)
             ]
 
-        def work() -> Generator[None, None, WeightPath]:
+        def work() -> Job[WeightPath]:
             given = np.log10(learner.C) if learner.C < np.inf else 0
             values, models, w = np.logspace(min(-4, given), max(3, given), 29), [], None
             for C in values:

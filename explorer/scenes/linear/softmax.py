@@ -131,9 +131,7 @@ class Softmax(View):
 
     title = N_("Softmax")
     rank = 10
-
-    def offers(self, frame: Frame) -> bool:
-        return isinstance(frame.member, SoftmaxModel)
+    shows = SoftmaxModel
 
     def charts(self, frame: Frame, look: Look) -> list[Chart]:
         model, rows, count = frame.member, sampled(frame, look)[0], len(frame.tones)

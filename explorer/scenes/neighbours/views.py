@@ -139,9 +139,7 @@ def _list_chart(frame: Frame, step: Step, place: Place) -> Chart:
 class NearestNeighbours(View):
     title = N_("Neighbours")
     rank = 10
-
-    def offers(self, frame: Frame) -> bool:
-        return isinstance(frame.member, Neighbours)
+    shows = Neighbours
 
     def _timeline(self, frame: Frame, look: Look) -> Timeline:
         x = _asked(frame, look)

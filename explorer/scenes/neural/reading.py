@@ -12,14 +12,13 @@ from algorithms.neural.objective import targets_of
 from algorithms.neural.units import ACTIVATIONS
 from explorer.scenes.frame import Frame
 from explorer.scenes.marks import Grid, Tone
-from explorer.scenes.view import Look, View
+from explorer.scenes.view import Look, MemberView
 
 SWEEPS = ("forward", "loss", "backward")
 
 
-class NetworkView(View):
-    def offers(self, frame: Frame) -> bool:
-        return isinstance(frame.nearest_member().member, NetworkModel)
+class NetworkView(MemberView):
+    shows = NetworkModel
 
 
 class Reading(NamedTuple):

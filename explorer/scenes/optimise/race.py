@@ -1,6 +1,5 @@
 """Several optimisers' paths on one landscape: for the user's data, and on standard surfaces."""
 
-from collections.abc import Generator
 from contextlib import suppress
 from functools import partial
 from typing import Any, NamedTuple
@@ -9,6 +8,7 @@ import numpy as np
 
 from algorithms import InputError
 from algorithms.core.i18n import N_, _
+from algorithms.core.jobs import Job
 from algorithms.optimise.descent import Differentiable
 from algorithms.optimise.race import FIELD_NAMES, FIELDS, PSEUDOCODE, RACERS, Standings, race
 from explorer.document.timeline import Timeline
@@ -33,7 +33,7 @@ class _Heat(NamedTuple):
     bounds: Bounds
 
 
-def _run(frame: Frame, learner: Differentiable, field: str) -> Generator[None, None, _Heat]:
+def _run(frame: Frame, learner: Differentiable, field: str) -> Job[_Heat]:
     objective = learner.objective_on(frame.data)
     require_drawable(objective.size)
     start, plans = learner.start_on(objective), {}

@@ -1,12 +1,12 @@
 """A penalty as a shape that the contours of the error must touch."""
 
-from collections.abc import Generator
 from typing import NamedTuple
 
 import numpy as np
 
 from algorithms.core.arrays import Array
 from algorithms.core.i18n import N_, _
+from algorithms.core.jobs import Job
 from algorithms.core.punctuation import labelled
 from algorithms.linear.objective import weight_names
 from algorithms.regression.coordinates import Bowl
@@ -38,7 +38,7 @@ def is_penalised(frame: Frame) -> bool:
 
 
 def penalty_of(frame: Frame) -> Penalty:
-    def work() -> Generator[None, None, Penalty]:
+    def work() -> Job[Penalty]:
         learner = frame.learner
         assert isinstance(learner, Ridge | Lasso)
         squares = yield from Squares.of(frame.data, frame.member.basis)

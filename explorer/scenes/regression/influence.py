@@ -1,10 +1,9 @@
 """Huber regression: how hard each point pulls on the fit, beside what least squares would allow."""
 
-from collections.abc import Generator
-
 import numpy as np
 
 from algorithms.core.i18n import N_, _
+from algorithms.core.jobs import Job
 from algorithms.regression.huber_model import HuberFit
 from algorithms.regression.model import Fit
 from algorithms.regression.squares import Squares
@@ -21,9 +20,7 @@ from explorer.scenes.workings import picture
 class Influence(View):
     title = N_("Pull")
     rank = 10
-
-    def offers(self, frame: Frame) -> bool:
-        return isinstance(frame.member, HuberFit)
+    shows = HuberFit
 
     def charts(self, frame: Frame, look: Look) -> list[Chart]:
         rows, label = sampled(frame, look)
@@ -75,7 +72,7 @@ class Influence(View):
         if frame.member is not frame.model or not frame.problem.points.curve:
             return None
 
-        def work() -> Generator[None, None, Fit]:
+        def work() -> Job[Fit]:
             return (yield from Squares.of(frame.data, frame.member.basis)).solve()
 
         plain = frame.slowly("least squares", None, work)

@@ -15,9 +15,7 @@ from explorer.scenes.view import Chart, Look, View
 class Link(View):
     title = N_("Link")
     rank = 10
-
-    def offers(self, frame: Frame) -> bool:
-        return isinstance(frame.member, LogFit)
+    shows = LogFit
 
     def charts(self, frame: Frame, look: Look) -> list[Chart]:
         model, rows = frame.member, sampled(frame, look)[0]

@@ -149,9 +149,7 @@ def _shares(frame: Frame, model: PLSFit) -> Chart:
 class PlsComponents(View):
     title = N_("Components", "each")
     rank = 10
-
-    def offers(self, frame: Frame) -> bool:
-        return isinstance(frame.member, PLSFit)
+    shows = PLSFit
 
     def charts(self, frame: Frame, look: Look) -> list[Chart]:
         return [_regression(frame, look, frame.member), _shares(frame, frame.member)]

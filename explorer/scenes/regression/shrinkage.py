@@ -1,11 +1,10 @@
 """What a penalty does to one weight in one update, and to all of them as α grows."""
 
-from collections.abc import Generator
-
 import numpy as np
 
 from algorithms.core.arrays import Array
 from algorithms.core.i18n import N_, _
+from algorithms.core.jobs import Job
 from algorithms.linear.objective import weight_names
 from algorithms.regression.coordinates import Bowl, soft_threshold
 from explorer.scenes.frame import Frame
@@ -109,7 +108,7 @@ class AlphaPath(View):
         penalty = penalty_of(frame)
         squares, (l1, l2) = penalty.bowl.squares, penalty.unit
 
-        def work() -> Generator[None, None, WeightPath]:
+        def work() -> Job[WeightPath]:
             given = getattr(frame.learner, "alpha", 0)
             alphas, models = _alphas(penalty, given), []
             for alpha in alphas.tolist():

@@ -1,6 +1,5 @@
 """What rebalancing buys and costs: the smallest class's curves and measures, before and after."""
 
-from collections.abc import Generator
 from functools import partial
 from typing import Any, NamedTuple
 
@@ -8,6 +7,7 @@ import numpy as np
 
 from algorithms.core.arrays import Array
 from algorithms.core.i18n import N_, _
+from algorithms.core.jobs import Job
 from algorithms.core.wording import Rate, number
 from algorithms.evaluation import Confusion, Ranking
 from algorithms.evaluation.balance import class_sizes
@@ -51,7 +51,7 @@ class Verdict(NamedTuple):
         return [own.recall, own.precision, own.f1, Rate(self.accuracy), self.ranking.area()]
 
 
-def _judge(frame: Frame, model: Any, rows: Array, rare: int) -> Generator[None, None, Verdict]:
+def _judge(frame: Frame, model: Any, rows: Array, rare: int) -> Job[Verdict]:
     scores, answers = [], []
     for start in range(0, len(rows), CHUNK):
         X = frame.inputs(rows[start : start + CHUNK])

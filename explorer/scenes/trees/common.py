@@ -27,8 +27,7 @@ _MOST_LIT = 2000
 
 
 class TreeView(View):
-    def offers(self, frame: Frame) -> bool:
-        return isinstance(frame.member, Tree)
+    shows = Tree
 
 
 def by_impurity(tree: object) -> bool:

@@ -1,11 +1,10 @@
 """A slanted cut among all the angles, and the oblique tree beside the staircase it replaces."""
 
-from collections.abc import Generator
-
 import numpy as np
 
 from algorithms.core.arrays import Array
 from algorithms.core.i18n import N_, _
+from algorithms.core.jobs import Job
 from algorithms.trees.cart import CART
 from algorithms.trees.model import Tree
 from algorithms.trees.oblique import ObliqueTree
@@ -27,7 +26,7 @@ def _normal(degrees: float) -> Array:
     return np.array([np.cos(np.radians(degrees)), np.sin(np.radians(degrees))]).round(15)
 
 
-def _fan(survey: Survey, angles: Array) -> Generator[None, None, Array]:
+def _fan(survey: Survey, angles: Array) -> Job[Array]:
     """A row for each angle that allows a cut: the angle, the least impurity, its threshold."""
     found = []
     for angle in angles.tolist():
@@ -88,7 +87,7 @@ class Angles(View):
         ]
 
 
-def _upright(frame: Frame) -> Generator[None, None, Tree]:
+def _upright(frame: Frame) -> Job[Tree]:
     """CART with the oblique tree's settings."""
     learner, last = frame.training.learner, None
     settings = {name: getattr(learner, name) for name in learner.parameters()}

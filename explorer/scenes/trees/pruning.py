@@ -1,6 +1,5 @@
 """Pruning: the verdicts one by one, and the whole cost-complexity path."""
 
-from collections.abc import Generator
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -8,6 +7,7 @@ import numpy as np
 
 from algorithms.core.arrays import Array
 from algorithms.core.i18n import N_, _
+from algorithms.core.jobs import Job
 from algorithms.core.wording import number
 from algorithms.trees.model import ClassTree, Tree
 from algorithms.trees.pruning import losses, weakest_links
@@ -32,7 +32,7 @@ def _finished(frame: Frame) -> Tree:
     return frame.timeline.steps[-1].model
 
 
-def _hearings(frame: Frame) -> Generator[None, None, list[int]]:
+def _hearings(frame: Frame) -> Job[list[int]]:
     found = []
     for index, step in enumerate(frame.timeline.steps):
         found += [index] * (step.kind in ("keep", "prune"))
@@ -119,7 +119,7 @@ class Subtrees(NamedTuple):
         return replace(self.whole, time=self.times[index])
 
 
-def _subtrees(grown: Tree) -> Generator[None, None, Subtrees]:
+def _subtrees(grown: Tree) -> Job[Subtrees]:
     count, alphas = len(grown.nodes), [0.0]
     pruned_at = np.full(count, count + 1)
     whole = replace(grown, size=count, decided=count, pruned_at=pruned_at, time=0)

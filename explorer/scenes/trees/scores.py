@@ -1,13 +1,14 @@
 """Every feature's scores at one node, with the arithmetic a click away."""
 
 import re
-from collections.abc import Generator, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
 
 from algorithms.core.arrays import Array
 from algorithms.core.i18n import N_, _
+from algorithms.core.jobs import Job
 from algorithms.core.punctuation import labelled
 from algorithms.core.wording import number
 from algorithms.trees.impurity import MEASURES, Impurity, written
@@ -159,7 +160,7 @@ def trials_at(frame: Frame) -> Iterator[tuple[int, Trial]]:
             yield feature, trial
 
 
-def _gradually(frame: Frame) -> Generator[None, None, dict[int, Trial]]:
+def _gradually(frame: Frame) -> Job[dict[int, Trial]]:
     found = {}
     for feature, trial in trials_at(frame):
         found[feature] = trial

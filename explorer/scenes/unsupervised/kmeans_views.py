@@ -1,6 +1,5 @@
 """k-means in numbers: the centres, each point's distances, the rounds, and the choice of k."""
 
-from collections.abc import Generator
 from dataclasses import replace
 from functools import partial
 
@@ -9,6 +8,7 @@ import numpy as np
 from algorithms.core.arrays import Array, drawn_from
 from algorithms.core.data import Data
 from algorithms.core.i18n import N_, _, pgettext
+from algorithms.core.jobs import Job
 from algorithms.core.wording import number, subscript
 from algorithms.unsupervised.clusters import Clusters
 from algorithms.unsupervised.kmeans import KMeans
@@ -187,7 +187,7 @@ class CentreRounds(_ClusterView):
         ]
 
 
-def _least_errors(data: Data, most: int) -> Generator[None, None, Array]:
+def _least_errors(data: Data, most: int) -> Job[Array]:
     if len(data.X) > _ELBOW_POINTS:
         data = Data.check("clustering", drawn_from(data.X, _ELBOW_POINTS), None)
     errors = np.zeros(most)
