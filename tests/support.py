@@ -53,6 +53,23 @@ def sloped(seed, count=60, features=2):
     return X, X @ random.normal(size=features) + 1.5 + 0.3 * random.normal(size=count)
 
 
+def awry(seed, features=2, count=40):
+    """Correlated, off centre, curved, with outliers, and weighted unless the seed is 0."""
+    X, y = sloped(seed, count, features)
+    X = X + 0.5 * X[:, :1] + 0.3
+    y = y + 0.3 * X[:, 0] ** 2 + 6 * (np.arange(count) < 3)
+    return X, y, np.random.default_rng(seed).uniform(0.5, 2, count) if seed else None
+
+
+def messy(seed, count=80):
+    """A number, a nominal and an ordinal column, each with gaps."""
+    random, (X, y) = np.random.default_rng(seed), clouds(seed, count, 3, 3, apart=0.9)
+    cells = X.round(1).astype(object)
+    cells[:, 1:] = np.array(list("abcd"))[np.digitize(X[:, 1:], [-1, 0, 1])]
+    cells[random.random(X.shape) < 0.12] = None
+    return Table.of(cells, {1: "dbca"}, {2: "abcd"}), y
+
+
 def points_of(source):
     """A recipe, or a built-in data set's name, as the plane shows it."""
     source = DATA_SETS[source] if isinstance(source, str) else source

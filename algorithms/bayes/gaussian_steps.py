@@ -99,7 +99,9 @@ def mean(phase: Phase, model: BayesModel, moments: Moments, k: int) -> Step:
 
 
 def _spread(phase: Phase, gaussian: Gaussian, facts: Facts) -> Step:
-    if facts.values["r"] and not gaussian.raised:
+    if not facts.values["divisor"]:
+        phase = phase.but(working=SINGULAR.working)
+    elif facts.values["r"] and not gaussian.raised:
         phase = phase.but(working="Σ = (1 − {r}) × {scatter} / {divisor} + {r} I\n= {covariance}")
     return Step(phase, facts, size=2 * gaussian.covariance.nbytes)
 

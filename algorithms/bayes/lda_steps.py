@@ -175,7 +175,9 @@ def _line(model: DiscriminantModel, w: Array) -> tuple[dict[str, Any], dict[str,
 
 
 def guess(model: DiscriminantModel, w: Array) -> Step:
-    return Step(GUESS, Facts(model, (), *_line(model, w)))
+    values, detail = _line(model, w)
+    phase = GUESS if values["spread"] else GUESS.but(working=HOPELESS.working)
+    return Step(phase, Facts(model, (), values, detail))
 
 
 def solution(model: DiscriminantModel) -> Iterator[Step]:

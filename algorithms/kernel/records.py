@@ -115,6 +115,8 @@ class Pair:
             values[f"alpha_{name}"] = float(model.multipliers[k])
         if self.move is not None:
             curvature, best, room = self.move
+            if best <= room:  # a curvature that is lost in rounding has been raised to a floor
+                curvature = values["pull"] / best
             values |= {"curvature": curvature, "best": best, "room": room, "step": min(best, room)}
         return values
 

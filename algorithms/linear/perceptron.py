@@ -127,6 +127,7 @@ class Perceptron(Learner):
             u = random.normal(size=len(u)).round(2) / self.eta0
         pocket, least = (u, problem.cost(u)) if self.pocket else (None, 0.0)
         start = phases.START_MEMBER if data.groups else phases.START
+        start = start if u.any() else start.but(sentence=phases.FROM_ZERO)
         scores: dict[str, int] | None = {"errors": problem.errors(u)}
         yield Step(start, problem.summary(u), scores)
 

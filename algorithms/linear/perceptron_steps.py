@@ -30,6 +30,9 @@ START = Phase(
     N_("y = +1 for {positive:class}, y = −1 for {negative:class}"),
 )
 START_MEMBER = START.but(working=N_("y = +1 for this class, y = −1 for the rest"))
+FROM_ZERO = N_(
+    "Training starts from w = {w} and b = 0. Every y(w·x + b) is then 0, which counts as a mistake."
+)
 MISTAKE = Phase(
     "mistake",
     2,
@@ -110,7 +113,8 @@ class Problem:
         self.moves = np.ascontiguousarray(self.signed * self.weights[:, None])
         self.dust = 1e-13 * self.weights.max() * np.abs(self.signed).max(axis=0)
         self.dust[-1] = 0.0
-        self.zero = np.abs(self.signed) @ self.dust
+        # However large the features, a margin that b alone provides is no rounding error.
+        self.zero = np.minimum(np.abs(self.signed) @ self.dust, 1e-3 * self.weights.max())
 
     def real(self, u: Array) -> Array:
         return self.rate * np.where(np.abs(u) > self.dust, u, 0.0)

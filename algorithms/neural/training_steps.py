@@ -130,7 +130,7 @@ _WORKINGS = {
     "momentum": _COAST,
     "nesterov": _COAST,
     "adam": "g = {its_gradient},  m̂ = {its_mean},  √ŝ = {its_spread}\n"
-    "{name} = {its_before} − {rate} × m̂ / √ŝ = {its_weights}",
+    "{name} = {its_before} − {rate} × m̂/(√ŝ + ε) = {its_weights}",
     "newton": "g = {its_gradient},  H⁻¹g = {its_direction}\n"
     "{name} = {its_before} − {rate} × H⁻¹g = {its_weights}",
 }

@@ -14,6 +14,8 @@ from algorithms.optimise.records import without_dust
 
 _DAMPING = 1e-12
 """Added to the Hessian's diagonal, so that a flat direction still has a finite step."""
+_ROUNDING = 1e-6
+"""A slope this gentle lowers the loss by too little for floating point to tell."""
 
 
 class _Place(NamedTuple):
@@ -52,7 +54,8 @@ def newton(objective: Objective, start: Array, tol: float, max_iter: int) -> Run
     yield record(phases.START.but(formula=objective.formula), {})
     ending, count, damping = phases.LIMIT, 0, _DAMPING * np.eye(len(u))
     while True:
-        direction = np.linalg.solve(scaled.hessian(u) + damping, gradient)
+        hessian = scaled.hessian(u)
+        direction = np.linalg.solve(hessian + damping * max(1, hessian.max()), gradient)
         descent = float(gradient.dot(direction))
         steepness = math.sqrt((max(descent, 0) if objective.convex else abs(descent)) / unit)
         if steepness <= tol:
@@ -64,8 +67,9 @@ def newton(objective: Objective, start: Array, tol: float, max_iter: int) -> Run
         while (lower := scaled.loss(u - rate * direction)) >= loss and abs(rate) > 1e-20:
             rate /= 2
             yield None
-        if lower >= loss:  # as low as floating point can tell
-            ending = phases.CONVERGED
+        if lower >= loss:
+            flat = min(steepness, scaled.steepness(gradient)) <= _ROUNDING
+            ending = phases.CONVERGED if flat else phases.STALLED
             break
         detail = {"before": u, "direction": direction}
         u, loss_before, loss, count = u - rate * direction, loss, lower, count + 1

@@ -67,7 +67,7 @@ UPDATES = {
         ),
         formula=r"\theta \leftarrow \theta - \eta\, \hat{\mathbf{m}} /"
         r" (\sqrt{\hat{\mathbf{s}}} + \epsilon)",
-        working="m̂ = {mean}\n√ŝ = {spread}\nθ = {before} − {rate} × m̂ / √ŝ = {weights}",
+        working="m̂ = {mean}\n√ŝ = {spread}\nθ = {before} − {rate} × m̂/(√ŝ + ε) = {weights}",
     ),
     "newton": _DESCEND.but(
         action=N_("Take a Newton step"),
@@ -158,6 +158,12 @@ BOUNCING = LIMIT.but(
     sentence=N_(
         "Stopped at the limit of {passes:passes}: the steps bounce across the valley without"
         " settling, so lower the learning rate."
+    )
+)
+STALLED = LIMIT.but(
+    sentence=N_(
+        "Stopped after update {step} with loss {loss}: the ground is not flat, but no Newton step"
+        " goes lower, so try another start or solver."
     )
 )
 UNBOUNDED = LIMIT.but(

@@ -10,9 +10,11 @@ import numpy as np
 
 from algorithms.core.arrays import Array
 from algorithms.core.data import Data
-from algorithms.core.i18n import N_
+from algorithms.core.errors import InputError
+from algorithms.core.i18n import N_, _
 from algorithms.core.parameters import Number, declare
 from algorithms.core.step import Run, Step
+from algorithms.core.wording import number
 from algorithms.evaluation.regression import huber_loss
 from algorithms.linear.objective import LinearObjective
 from algorithms.optimise.descent import SOLVERS, solver
@@ -24,6 +26,7 @@ from algorithms.regression.objective import Regression, polynomial, retold
 from algorithms.regression.squares import Squares
 
 _ROUNDS = 500
+_ROUNDING = 1e-14
 _LEAST_SCALE = 1e-9
 """In deviations of y. Where most points lie exactly on the fit, the best σ would be 0."""
 
@@ -114,6 +117,12 @@ class HuberRegression(Regression):
         exact = last.values["sigma"] <= _LEAST_SCALE * last.values["spread"]
         return last.values["spread" if exact and not last.values["outliers"] else "sigma"]
 
+    def admit(self, data: Data) -> Data:
+        if self.scale and self.scale < _ROUNDING * np.median(np.abs(data.y[data.active])):
+            message = _("A scale of {scale} is lost in the rounding of these targets, so raise it.")
+            raise InputError(message.format(scale=number(self.scale)))
+        return super().admit(data)
+
     def train(self, data: Data) -> Run:
         if self.solver == "irls":
             yield from self._reweight(data)
@@ -153,7 +162,7 @@ class HuberRegression(Regression):
             moved = plain.distance(before, fit)
             yield report.refitted(before, fit, residuals, moved)
 
-            if moved <= max(self.tol * fit.scale, 1e-14 * (spread + abs(plain.level))):
+            if moved <= max(self.tol * fit.scale, _ROUNDING * (spread + abs(plain.level))):
                 yield report.step(told.CONVERGED, fit)
                 return
         yield report.step(told.LIMIT, fit)

@@ -154,7 +154,8 @@ def component(model: Components) -> Step:
     total = float(model.covariance.trace())
     share = model.explained_variance.item(-1) / (total or 1)
     values = {"index": subscript(len(model.components)), "total": total, "share": share}
-    return _scored(COMPONENT, _latest(model, values))
+    phase = COMPONENT if total else COMPONENT.but(working="w{index} = {w}")
+    return _scored(phase, _latest(model, values))
 
 
 def projected_and_rebuilt(model: Components, data: Data) -> Iterator[Step]:

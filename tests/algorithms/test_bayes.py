@@ -2,7 +2,7 @@
 
 import numpy as np
 import pytest
-from scipy import linalg, stats
+from scipy import stats
 from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
 from sklearn.naive_bayes import CategoricalNB, GaussianNB
 
@@ -200,26 +200,6 @@ def test_shrinkage_copes_with_more_features_than_points():
     X *= np.linspace(1, 5, 30)
     theirs = LinearDiscriminantAnalysis("lsqr", 0.3).fit(X, y)
     assert LDA(ddof=0, shrinkage=0.3).fit(X, y).coef == pytest.approx(theirs.coef_[0])
-
-
-@pytest.mark.parametrize("classes", [2, 3])
-def test_ldas_working_follows_from_its_earlier_steps(classes):
-    X, y = skewed(1, classes)
-    steps = record(LDA(), X, y)
-    within, between = (of_kind(steps, kind)[0].detail[kind] for kind in ("within", "between"))
-    assert within == pytest.approx(sum(s.detail["scatter"] for s in of_kind(steps, "scatter")))
-    guess, solve = of_kind(steps, "guess") + of_kind(steps, "solve")
-    for step in (guess, solve):
-        w = step.detail["direction"]
-        assert step.values["ratio"] == pytest.approx(w @ between @ w / (w @ within @ w))
-    best = linalg.eigvalsh(between, within)[::-1][: classes - 1]
-    assert solve.detail["ratios"] == pytest.approx(best)
-    assert guess.values["ratio"] < solve.values["ratio"] == pytest.approx(best[0])
-    if classes == 2:
-        gap = X[y == 1].mean(axis=0) - X[y == 0].mean(axis=0)
-        assert solve.detail["solved"] == pytest.approx(np.linalg.solve(within, gap))
-        on_the_cut = steps[-1].values["cut"] * w
-        assert steps[-1].model.decision_function([on_the_cut]) == pytest.approx(0, abs=1e-9)
 
 
 @pytest.mark.parametrize("learner", ALL)

@@ -69,55 +69,6 @@ def test_xgboost_agrees_with_the_library(classes, gaps, more):
         assert ours.predict(X) == pytest.approx(theirs.predict(X), abs=1e-5)
 
 
-@pytest.mark.parametrize("kind", [GradientBoosting, XGBoost])
-@pytest.mark.parametrize("classes", [0, 2, 3])
-def test_a_rounds_numbers_follow_from_the_model_before_it(kind, classes):
-    X, y, _weights, task = problem(classes, 40)
-    steps = record(kind(task=task, n_estimators=3, subsample=0.8), X, y)
-    for first, last in zip(of_kind(steps, "residuals"), of_kind(steps, "add"), strict=True):
-        k = first.model.size % 3 if classes == 3 else 1
-        began = first.model.first(first.model.size - k * (classes == 3))
-        residuals = (y == k) - began.predict_proba(X)[:, k] if classes else y - began.predict(X)
-        assert first.detail["residuals"] == pytest.approx(residuals)
-        assert np.count_nonzero(first.detail["weights"]) == 32
-        values, after = last.values, raw(last.model, X)[last.values["row"]]
-        assert values["F"] + values["rate"] * values["fix"] == pytest.approx(values["after"])
-        assert values["after"] == pytest.approx(after[k] if classes == 3 else after)
-        if classes:
-            loss = -np.log(last.model.predict_proba(X)[np.arange(40), y]).mean()
-        else:
-            loss = np.square(y - last.model.predict(X)).mean() / 2
-        assert values["loss"] == pytest.approx(loss)
-    for values in (step.values for step in of_kind(steps, "leaves")):
-        share = 2 / 3 if classes == 3 else 1
-        assert values["step"] == pytest.approx(share * values["pull"] / values["curve"])
-
-
-def test_xgboosts_sums_gains_and_default_sides_are_those_of_the_rows():
-    X, y, _weights, _task = problem(2, 60)
-    X[::4, 0] = X[1::5, 1] = np.nan
-    steps = record(XGBoost(n_estimators=3, reg_lambda=2, gamma=0.7, min_child_weight=0.3), X, y)
-    assert of_kind(steps, "prune")
-    assert all(step.values["gain"] < 0.7 for step in of_kind(steps, "prune"))
-    for step in of_kind(steps, "split") + of_kind(steps, "sweep"):
-        p, values, rows = step.model.predict_proba(X)[:, 1], step.values, step.focus
-        x = X[rows, values["feature"]]
-        left = np.where(np.isnan(x), values.get("missing_left", True), x <= values["threshold"])
-
-        def score(part, p=p):
-            return (p - y)[part].sum() ** 2 / ((p * (1 - p))[part].sum() + 2)
-
-        assert values["G_left"] == pytest.approx((p - y)[rows[left]].sum())
-        assert values["H_right"] == pytest.approx((p * (1 - p))[rows[~left]].sum())
-        assert values["gain"] == pytest.approx(score(rows[left]) + score(rows[~left]) - score(rows))
-        if "other_gain" in values:
-            left ^= np.isnan(x)
-            other = score(rows[left]) + score(rows[~left]) - score(rows)
-            assert values["other_gain"] == pytest.approx(other)
-            assert other <= values["gain"] + 1e-9
-    assert any("lack the value go" in step.text for step in steps)
-
-
 def test_a_side_that_missing_cells_may_not_take_is_not_offered_as_better():
     learner = XGBoost(task="regression", n_estimators=1, max_depth=1, min_child_weight=2)
     (split,) = of_kind(record(learner, [0, 1, 1, np.nan], [9, 0, 0, 0]), "split")

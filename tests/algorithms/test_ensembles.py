@@ -70,22 +70,6 @@ def test_adaboost_agrees_with_scikit_learn_on_the_same_members(classes, rate):
     assert np.array_equal(ours.predict(X), theirs.predict(X))
 
 
-@pytest.mark.parametrize("classes", [2, 3])
-def test_each_round_follows_from_the_one_before_and_keeps_under_its_bound(classes):
-    X, y = clouds(5, 60, classes=classes)
-    steps, D = record(AdaBoost(n_estimators=15), X, y), np.full(60, 1 / 60)
-    for told, step in zip(of_kind(steps, "alpha"), of_kind(steps, "reweight"), strict=True):
-        wrong = step.model.members[-1].predict(X) != y
-        alpha = math.log((classes - 1) * D[~wrong].sum() / D[wrong].sum()) / 2
-        D = D * np.exp(np.where(wrong, alpha, -alpha))
-        assert [step.values["alpha"], step.values["Z"]] == pytest.approx([alpha, D.sum()])
-        D /= D.sum()
-        assert step.detail["weights"] == pytest.approx(D)
-        assert step.values["share"] == pytest.approx(1 - 1 / classes)
-        assert told.scores["ensemble_error"] == pytest.approx(np.mean(step.model.predict(X) != y))
-        assert told.scores["ensemble_error"] <= told.scores["bound"]
-
-
 def test_adaboost_ends_early_on_a_flawless_or_a_useless_member():
     assert "No mistake is left" in record(AdaBoost(), [0, 1, 2], [0, 0, 1])[-1].text
     last = record(AdaBoost(), [[0, 0], [0, 1], [1, 0], [1, 1]], [0, 1, 1, 0])[-1]

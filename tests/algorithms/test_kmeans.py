@@ -1,5 +1,3 @@
-from itertools import pairwise
-
 import numpy as np
 import pytest
 from scipy.cluster.vq import kmeans2
@@ -79,29 +77,6 @@ def test_agrees_with_scikit_learn_from_the_same_start(seed, settings):
 def test_agrees_with_scipy_over_several_chunks():
     X = clouds(0, 3000, 40, classes=3)[0]
     assert KMeans(init=X[:3]).fit(X).centers == pytest.approx(kmeans2(X, X[:3], 20)[0])
-
-
-def test_each_step_follows_from_the_one_before():
-    X = clouds(5, 80, classes=4)[0]
-    steps = run(KMeans(n_clusters=4), X)
-    for before, step in pairwise(steps):
-        squared, values = np.square(X[:, None] - before.model.centers).sum(axis=2), step.values
-        if step.kind == "seed":
-            assert values["chance"] == pytest.approx(
-                squared.min(axis=1)[values["row"]] / squared.min(axis=1).sum()
-            )
-        elif step.kind == "assign":
-            assert np.array_equal(step.model.labels, squared.argmin(axis=1))
-            assert values["changed"] == (squared.argmin(axis=1) != before.model.labels).sum()
-        elif step.kind == "move":
-            own = X[before.model.labels == values["j"] - 1]
-            assert (*step.detail["sum"], values["size"]) == pytest.approx(
-                (*own.sum(axis=0), len(own))
-            )
-            assert values["objective"] == pytest.approx(
-                np.square(X - step.model.centers[step.model.labels]).sum()
-            )
-    assert (np.diff([step.scores["objective"] for step in steps if step.scores]) < 1e-9).all()
 
 
 def test_kmeans_plus_plus_draws_by_squared_distance():

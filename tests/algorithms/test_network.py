@@ -133,26 +133,6 @@ def test_every_weight_agrees_with_scikit_learn(problem, solver, activation, thei
             assert last.model.predict_proba(X) == pytest.approx(reference.predict_proba(X))
 
 
-def test_the_steps_of_an_update_add_up_to_it():
-    X, y = clouds(2, 12, classes=3)
-    steps = record(
-        NeuralNetwork(hidden_layer_sizes=(4, 3), solver="sgd", alpha=0, max_iter=2), X, y
-    )
-    k = steps.index(of_kind(steps, "update")[15])
-    before, forward, back = steps[k - 7].model, steps[k - 6 : k - 3], steps[k - 3 : k][::-1]
-    (row,) = steps[k].focus
-    a, rate = X[row], steps[k].values["rate"]
-    assert back[-1].detail["delta"] == pytest.approx(
-        before.predict_proba(X[[row]])[0] - np.eye(3)[y[row]]
-    )
-    for layer, (W, b) in enumerate(zip(before.coefs, before.intercepts, strict=True)):
-        delta = back[layer].detail["delta"]
-        assert forward[layer].detail["net"] == pytest.approx(a @ W + b)
-        assert steps[k].model.coefs[layer] == pytest.approx(W - rate * np.outer(a, delta))
-        assert steps[k].model.intercepts[layer] == pytest.approx(b - rate * delta)
-        a = forward[layer].detail["output"]
-
-
 def test_three_five_one_has_26_parameters():
     start = record(NeuralNetwork(hidden_layer_sizes=5, max_iter=1), *clouds(0, 10, 3))[0]
     assert start.model.n_parameters == 26

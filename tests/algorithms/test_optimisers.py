@@ -20,25 +20,6 @@ def test_the_answer_agrees_with_scikit_learn(solver):
 
 
 @pytest.mark.parametrize("solver", ["nesterov", "adam"])
-def test_every_update_is_the_arithmetic_it_shows(solver):
-    X, y = sloped(0, 20)
-    A, w, v, m, s = np.column_stack([X, np.ones(20)]), np.zeros(3), np.zeros(3), 0, 0
-    steps = record(LinearRegression(solver=solver, eta0=0.05, max_iter=6), X, y)
-    for t, step in enumerate(of_kind(steps, "update"), 1):
-        g = (A @ (w + 0.9 * v) - y) @ A / 20
-        assert step.detail["gradient"] == pytest.approx(g)
-        if solver == "nesterov":
-            assert step.detail["velocity"] == pytest.approx(v)
-            w = w + (v := 0.9 * v - 0.05 * g)
-        else:
-            m, s = 0.9 * m + 0.1 * g, 0.999 * s + 0.001 * g**2
-            assert step.detail["mean"] == pytest.approx(m / (1 - 0.9**t))
-            assert step.detail["spread"] == pytest.approx(np.sqrt(s / (1 - 0.999**t)))
-            w = w - 0.05 * step.detail["mean"] / step.detail["spread"]
-        assert step.detail["weights"] == pytest.approx(w)
-
-
-@pytest.mark.parametrize("solver", ["nesterov", "adam"])
 @pytest.mark.parametrize("scale", [1e-3, 1, 1e4])
 def test_the_automatic_rate_never_diverges(solver, scale):
     X, y = sloped(0)

@@ -111,3 +111,8 @@ def test_the_pocket_keeps_the_best_line_seen():
     fewest = min(step.values["errors"] for step in of_kind(plain, "update"))
     assert np.sum(Perceptron(max_iter=10, pocket=True).fit(X, y).predict(X) != y) == fewest
     assert fewest < plain[-1].values["errors"]
+
+
+def test_a_margin_of_one_is_not_taken_for_rounding_among_huge_features():
+    X, y = np.array([[0, 0], [0, 1e9], [1e9, 0], [1e9, 1e9]]), [0, 0, 1, 1]
+    assert [step.focus[0] for step in of_kind(record(Perceptron(), X, y), "mistake")][:2] == [0, 2]

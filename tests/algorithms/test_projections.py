@@ -8,7 +8,7 @@ from sklearn import decomposition, manifold, preprocessing
 from sklearn.manifold._t_sne import _joint_probabilities, _kl_divergence
 
 from algorithms import PCA, TSNE, Standardised
-from tests.support import clouds, of_kind, record, table_of
+from tests.support import clouds, record, table_of
 
 IRIS = table_of("iris")[0].codes
 
@@ -40,22 +40,6 @@ def test_whole_weights_give_the_components_of_repeated_rows():
     counts = np.arange(150) % 4
     expected = decomposition.PCA().fit(IRIS.repeat(counts, axis=0)).components_
     assert PCA().fit(IRIS, sample_weight=counts).components == pytest.approx(expected)
-
-
-def test_each_turn_follows_from_the_direction_before():
-    steps, C = record(PCA(n_components=2), IRIS, None), np.cov(IRIS.T)
-    assert {step.values["j"] for step in of_kind(steps, "turn")} == {1, 2}
-    for before, step in pairwise(steps):
-        if step.kind == "turn":
-            pulled = C @ before.model.components[-1]
-            assert step.detail["pulled"] == pytest.approx(pulled)
-            assert step.model.components[-1] == pytest.approx(pulled / np.linalg.norm(pulled))
-            assert step.values["variance"] == pytest.approx(step.model.embedding[:, -1].var(ddof=1))
-            assert step.values["variance"] > step.values["before"]
-    model = steps[-1].model
-    assert steps[-1].values["lost"] == pytest.approx(
-        np.square(IRIS - model.inverse_transform(model.embedding)).sum() / 149
-    )
 
 
 def test_points_on_a_line_lose_nothing():

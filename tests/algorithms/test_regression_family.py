@@ -1,7 +1,6 @@
 """Polynomials, penalties, Huber, the log link, PLS and softmax."""
 
 from fractions import Fraction
-from itertools import pairwise
 
 import numpy as np
 import pytest
@@ -27,19 +26,11 @@ from algorithms.evaluation.regression import regression_errors
 from algorithms.regression.basis import Basis
 from algorithms.regression.coordinates import Bowl
 from algorithms.regression.squares import Squares
-from tests.support import clouds, of_kind, points_of, record, sloped, table_of
+from tests.support import awry, clouds, of_kind, points_of, record, sloped, table_of
 
 
 def powers(X, degree):
     return PolynomialFeatures(degree, include_bias=False).fit_transform(X)
-
-
-def awry(seed, features=2, count=40):
-    """Correlated, off centre, curved, with outliers, and weighted unless the seed is 0."""
-    X, y = sloped(seed, count, features)
-    X = X + 0.5 * X[:, :1] + 0.3
-    y = y + 0.3 * X[:, 0] ** 2 + 6 * (np.arange(count) < 3)
-    return X, y, np.random.default_rng(seed).uniform(0.5, 2, count) if seed else None
 
 
 def assert_same(model, reference, tolerance):
@@ -160,29 +151,6 @@ def test_too_few_points_give_a_direction_that_changes_nothing():
     assert_same(last.model, linear_model.LinearRegression().fit(powers(x, 4), y), 1e-9)
 
 
-@pytest.mark.parametrize(
-    ("learner", "l1", "l2"),
-    [
-        (Lasso(alpha=0.5), 0.5, 0),
-        (ElasticNet(alpha=0.8), 0.4, 0.4),
-        (Ridge(alpha=4, solver="cd"), 0, 0.1),
-    ],
-)
-def test_every_coordinate_update_is_the_arithmetic_it_shows(learner, l1, l2):
-    X, y, _weights = awry(0, 3)
-    steps = record(learner, X, y)
-    for before, step in pairwise(steps[:-1]):
-        j, w = step.values["j"], before.model.coef.copy()
-        x = X[:, j] - X[:, j].mean()
-        rho = np.mean(x * (y - before.model.predict(X) + w[j] * x))
-        w[j] = np.sign(rho) * max(abs(rho) - l1, 0) / (x.var() + l2)
-        assert (step.values["rho"], step.values["z"]) == pytest.approx((rho, x.var()))
-        assert step.model.coef == pytest.approx(w)
-        assert (step.kind == "zeroed", step.level) == (w[j] == 0, j < 2)
-        loss = np.mean((y - step.model.predict(X)) ** 2) / 2 + l1 * np.abs(w).sum() + l2 * w @ w / 2
-        assert step.values["loss"] == pytest.approx(loss)
-
-
 def test_tiny_steps_in_a_narrow_valley_are_not_called_convergence():
     x = np.linspace(-1, 1, 20)
     last = record(Lasso(alpha=0, degree=2, max_iter=50), x + 1e4, x**2)[-1]
@@ -201,19 +169,6 @@ def test_the_pictured_path_is_scikit_learns(count, ratio):
         assert Bowl(squares, alpha * ratio, alpha * (1 - ratio)).best() == pytest.approx(
             coef, abs=1e-7
         )
-
-
-def test_every_huber_round_is_the_weighted_fit_it_shows():
-    X, y, _weights = awry(0)
-    steps = record(HuberRegression(alpha=0), X, y)
-    for weigh, update in zip(of_kind(steps, "weigh"), of_kind(steps, "update"), strict=True):
-        sizes, sigma = np.abs(y - weigh.model.predict(X)), weigh.values["sigma"]
-        weights = np.minimum(1, 1.35 * sigma / sizes)
-        assert np.mean((weights * sizes) ** 2) == pytest.approx(sigma**2)
-        assert weigh.values["trust"] == pytest.approx(weights.min())
-        assert weigh.values["outliers"] == np.sum(weights < 1)
-        assert_same(update.model, linear_model.LinearRegression().fit(X, y, weights), 1e-9)
-        assert update.values["loss"] <= update.values["loss_before"] + 1e-12
 
 
 def test_dragging_an_outlier_further_does_not_move_hubers_line():
@@ -269,22 +224,6 @@ def test_pls_agrees_with_scikit_learn_component_by_component(targets, scale):
     assert count == 4
 
 
-def test_every_pls_step_is_the_arithmetic_it_shows_and_all_components_make_least_squares():
-    X, y, _weights = awry(0, 3)
-    steps = record(PLS(n_components=9, scale=False), X, y)
-    E, f = X - X.mean(axis=0), y - y.mean()
-    for aim, fit, deflate in zip(steps[1:-1:3], steps[2::3], steps[3::3], strict=True):
-        t = E @ (E.T @ f) / np.linalg.norm(E.T @ f)
-        assert aim.detail["pull"] == pytest.approx(E.T @ f)
-        assert (fit.detail["ty"][0], fit.values["tt"]) == pytest.approx((t @ f, t @ t))
-        assert deflate.detail["p"] == pytest.approx(t @ E / (t @ t))
-        E, f = E - np.outer(t, deflate.detail["p"]), f - t * fit.detail["q"]
-        assert deflate.values["y_share"] == pytest.approx(1 - f.var() / y.var())
-        assert deflate.values["x_share"] == pytest.approx(1 - E.var(0).sum() / X.var(0).sum())
-    assert "After component 3 nothing" in steps[-1].text
-    assert_same(steps[-1].model, linear_model.LinearRegression().fit(X, y), 1e-10)
-
-
 @pytest.mark.parametrize(
     ("solver", "tolerance"),
     [("newton", 1e-5), ("momentum", 1e-3), ("minibatch", 0.06), ("sgd", 0.06)],
@@ -307,15 +246,6 @@ def test_softmax_on_two_classes_is_logistic_regression_with_twice_the_cost():
     ours, logistic = SoftmaxRegression(C=1).fit(X, y), LogisticRegression(C=2).fit(X, y)
     assert ours.decision_function(X) == pytest.approx(logistic.decision_function(X), abs=1e-4)
     assert "no minimum" in record(SoftmaxRegression(C=np.inf), [0, 1, 2], [0, 1, 2])[-1].text
-
-
-def test_a_softmax_update_is_the_arithmetic_it_shows():
-    X, y = clouds(0, 12, classes=3)
-    before, step = record(SoftmaxRegression(solver="gd", eta0=0.5, max_iter=3), X, y)[1:3]
-    missed = (before.model.predict_proba(X) - np.eye(3)[y]).T
-    gradient = np.column_stack([missed @ X + before.model.coef, missed.sum(axis=1)]) / 12
-    assert step.detail["gradient"] == pytest.approx(gradient.ravel())
-    assert step.model.coef == pytest.approx(before.model.coef - 0.5 * gradient[:, :2])
 
 
 @pytest.mark.parametrize(
@@ -395,3 +325,18 @@ def test_the_measures_agree_with_scikit_learn():
     assert regression_errors([0.1] * 3, [0, 1, 2]).r2 is None
     with pytest.raises(ValueError, match="one value for each"):
         regression_errors([1, 2], [1, 2, 3])
+
+
+def test_all_of_plss_components_make_least_squares():
+    X, y, _weights = awry(0, 3)
+    last = record(PLS(n_components=9, scale=False), X, y)[-1]
+    assert "After component 3 nothing" in last.text
+    assert_same(last.model, linear_model.LinearRegression().fit(X, y), 1e-10)
+
+
+def test_newton_on_a_tiny_huber_scale_ends_with_a_result_or_a_reason():
+    for seed in range(12):
+        last = record(HuberRegression(solver="newton", scale=1e-12), *sloped(seed, 30))[-1]
+        assert last.kind == "converged" or "no Newton step" in last.text
+    with pytest.raises(ValueError, match="lost in the rounding"):
+        HuberRegression(scale=1e-20).fit(*sloped(0))

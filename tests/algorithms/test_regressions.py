@@ -83,28 +83,6 @@ def test_the_defaults_do_not_mind_units(learner):
     assert learner.fit(moved, y).coef * (1, 1e-9) == pytest.approx(learner.fit(X, y).coef, rel=1e-5)
 
 
-@pytest.mark.parametrize("solver", FIRST_ORDER)
-@pytest.mark.parametrize("kind", [LinearRegression, LogisticRegression])
-def test_every_update_is_the_arithmetic_it_shows(kind, solver):
-    X, y = clouds(0, 10)
-    steps = record(
-        kind(solver=solver, eta0=0.05, batch_size=4, max_iter=3, init=(1, -1, 0.5)), X, y
-    )
-    assert weights_of(steps[0].model).tolist() == [1, -1, 0.5]
-    velocity, design = 0, np.column_stack([X, np.ones(len(X))])
-    for number, step in enumerate(of_kind(steps, "update"), 1):
-        before, rows = steps[number - 1].model, step.focus if len(step.focus) else np.arange(len(X))
-        output = before.predict(X) if kind is LinearRegression else before.predict_proba(X)[:, 1]
-        gradient = (output - y)[rows] @ design[rows] / len(rows)
-        if kind is LogisticRegression:
-            gradient[:-1] += before.coef / len(X)
-        velocity = (solver == "momentum") * 0.9 * velocity - 0.05 * gradient
-        assert step.values["step"] == number
-        assert step.detail["gradient"] == pytest.approx(gradient)
-        assert weights_of(step.model) == pytest.approx(weights_of(before) + velocity)
-        assert step.values["loss_before"] == steps[number - 1].values["loss"]
-
-
 def test_a_pass_uses_every_point_once_and_closes_at_the_coarse_level():
     steps = of_kind(
         record(LinearRegression(solver="minibatch", batch_size=4, max_iter=1), *sloped(0, 10)),
@@ -160,10 +138,3 @@ def test_newton_recovers_from_a_start_far_away():
 def test_a_logistic_loss_that_stays_high_diverges_long_before_the_limit():
     steps = record(LogisticRegression(solver="gd", eta0=40), *clouds(3, 200, apart=0.3))
     assert (steps[-1].kind, len(steps) < 200) == ("diverged", True)
-
-
-@pytest.mark.parametrize("solver", ["gd", "newton"])
-@pytest.mark.parametrize("max_iter", [1, 500])
-def test_the_last_step_shows_the_quantity_that_was_tested(solver, max_iter):
-    last = record(LogisticRegression(solver=solver, max_iter=max_iter, tol=1e-3), *clouds(3))[-1]
-    assert (last.values["steepness"] <= 1e-3) == (last.kind == "converged") == (max_iter > 1)

@@ -15,7 +15,7 @@ from algorithms.ensembles.bagging import Bagging
 from algorithms.evaluation.diversity import disagreement, diversity
 from algorithms.evaluation.fitting import fitted
 from algorithms.evaluation.variance import Refits
-from algorithms.resampling.estimates import ESTIMATOR, Bootstrap, CrossValidation, HoldOut
+from algorithms.resampling.estimates import ESTIMATOR, CrossValidation, HoldOut
 from algorithms.resampling.rebalanced import METHODS, Rebalanced
 from explorer.document.generators import Recipe
 from explorer.document.redrawing import Redrawn
@@ -119,17 +119,6 @@ def test_no_held_out_row_influences_training(name):
         before.estimators[0].surface(*GRID), abs=1e-9
     )
     assert not np.array_equal(after.predict(X), before.predict(X))
-
-
-def test_a_score_follows_from_the_model_before_it():
-    X, y = clouds(1, 40)
-    steps = record(Bootstrap(n_repeats=3), X, y)
-    scored = [k for k, step in enumerate(steps) if step.kind == "score"]
-    for number, (k, held) in enumerate(zip(scored, of_kind(steps, "hold"), strict=True)):
-        wrong = held.focus[steps[k - 1].member.predict(X[held.focus]) != y[held.focus]]
-        assert steps[k - 1].path == (number,)
-        assert steps[k].focus.tolist() == wrong.tolist()
-        assert steps[k].working.startswith(f"E = {len(wrong)} / {len(held.focus)} = ")
 
 
 def test_a_fold_without_the_rare_class_predicts_the_other():

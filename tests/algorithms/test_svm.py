@@ -8,7 +8,7 @@ from sklearn.svm import SVC
 from algorithms import SVM, Standardised
 from algorithms.kernel.duality import Conditions, best_scale
 from algorithms.kernel.kernels import KERNELS
-from tests.support import LI_HANG, clouds, of_kind, record, separable
+from tests.support import LI_HANG, clouds, record, separable
 
 REFERENCES = {
     "laplacian": lambda A, B: laplacian_kernel(A, B, gamma=0.4),
@@ -53,30 +53,6 @@ def test_the_surface_shortcuts_are_exact(kernel):
     xs, ys = np.array([2.0, -1, 0.3, 4]), np.linspace(-3, 3, 9)
     direct = model.decision_function([(x, y) for y in ys for x in xs]).reshape(9, 4)
     assert model.surface(xs, ys) == pytest.approx(direct, abs=1e-8)
-
-
-def test_every_update_is_the_arithmetic_it_shows():
-    X, y = clouds(5, 50, apart=0.6)
-    signs, gram, steps = 2 * y - 1, rbf_kernel(X, gamma=0.5), record(SVM(gamma=0.5, C=2), X, y)
-    for chosen, step in zip(of_kind(steps, "choose"), of_kind(steps, "update"), strict=True):
-        (i, j), before, after, said = step.focus, chosen.model.alpha, step.model.alpha, step.values
-        wanted = signs - gram @ (before * signs)
-        assert (chosen.values["b_i"], chosen.values["b_j"]) == pytest.approx(wanted[[i, j]])
-        assert said["curvature"] == pytest.approx(2 - 2 * gram[i, j])
-        assert said["step"] == pytest.approx(min(said["pull"] / said["curvature"], said["room"]))
-        assert (after - before)[[i, j]] * signs[[i, j]] == pytest.approx(
-            [said["step"], -said["step"]]
-        )
-        assert np.flatnonzero(after != before).tolist() == sorted((i, j))
-        assert 0 <= after.min() <= after.max() <= 2
-
-        norm = (after * signs) @ gram @ (after * signs)
-        slack = np.maximum(0, 1 - signs * step.model.decision_function(X))
-        assert said["dual"] == pytest.approx(after.sum() - norm / 2)
-        assert said["primal"] == pytest.approx(norm / 2 + 2 * slack.sum())
-        assert chosen.values["dual"] < said["dual"] <= said["primal"]
-    assert steps[-1].values["primal"] == pytest.approx(steps[-1].values["dual"], rel=1e-3)
-    assert any("clipped" in step.text for step in steps)
 
 
 @pytest.mark.parametrize("seed", range(5))

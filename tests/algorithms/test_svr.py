@@ -1,7 +1,6 @@
 import numpy as np
 import pytest
 from sklearn import svm
-from sklearn.metrics.pairwise import rbf_kernel
 
 from algorithms import SVR, Standardised
 from algorithms.kernel.duality import Conditions
@@ -23,29 +22,6 @@ def test_agrees_with_scikit_learn(kernel, seed):
     assert model.alpha[model.support] == pytest.approx(reference.dual_coef_[0], abs=1e-3)
 
 
-def test_every_update_is_the_arithmetic_it_shows():
-    X, y = sloped(1, 25)
-    gram, steps = rbf_kernel(X, gamma=0.5), record(SVR(gamma=0.5, epsilon=0.3), X, y)
-    assert steps[0].values["b"] == pytest.approx((y.min() + y.max()) / 2)
-    for chosen, step in zip(of_kind(steps, "choose"), of_kind(steps, "update"), strict=True):
-        (i, j), before, after, said = step.focus, chosen.model.alpha, step.model.alpha, step.values
-        edges = [{"α⁺": -0.3, "α⁻": 0.3}[said[name]] for name in ("name_i", "name_j")]
-        assert (said["b_i"], said["b_j"]) == pytest.approx((y - gram @ before)[[i, j]] + edges)
-        assert said["step"] == pytest.approx(min(said["pull"] / (2 - 2 * gram[i, j]), said["room"]))
-        assert (after - before)[[i, j]] == pytest.approx([said["step"], -said["step"]])
-        assert (said["alpha_i"], said["alpha_j"]) == pytest.approx(np.abs(after[[i, j]]))
-
-        half, slack = (
-            after @ gram @ after / 2,
-            np.maximum(np.abs(y - step.model.predict(X)) - 0.3, 0),
-        )
-        assert said["dual"] == pytest.approx(after @ y - 0.3 * np.abs(after).sum() - half)
-        assert said["primal"] == pytest.approx(half + slack.sum())
-        found = Conditions(step.model, step.model.predict(X))
-        assert (*found.slack, found.dual) == pytest.approx((*slack, said["dual"]))
-    assert said["primal"] == pytest.approx(said["dual"], rel=1e-3)
-
-
 def test_it_converges_on_the_penguins_and_says_when_the_target_dwarfs_the_defaults():
     table = table_of("penguins")[0]
     X = table.codes[:, [not attribute.values for attribute in table.attributes]][:, :4]
@@ -53,3 +29,11 @@ def test_it_converges_on_the_penguins_and_says_when_the_target_dwarfs_the_defaul
     last = record(Standardised(SVR()), X[:, :3], X[:, 3])[-1]
     assert last.kind == "converged"
     assert "target's units" in last.text
+
+
+def test_the_conditions_give_the_slack_and_the_dual_of_each_step():
+    X, y = sloped(1, 25)
+    for step in of_kind(record(SVR(gamma=0.5, epsilon=0.3), X, y), "update"):
+        slack = np.maximum(np.abs(y - step.model.predict(X)) - 0.3, 0)
+        found = Conditions(step.model, step.model.predict(X))
+        assert (*found.slack, found.dual) == pytest.approx((*slack, step.values["dual"]))

@@ -16,16 +16,7 @@ from algorithms.trees.nodes import Stop
 from algorithms.trees.pruning import weakest_links
 from algorithms.trees.rules import as_rules
 from algorithms.trees.telling import NODES_TOLD
-from tests.support import clouds, of_kind, record, separable, sloped, table_of
-
-
-def messy(seed, count=80):
-    """A number, a nominal and an ordinal column, each with gaps."""
-    random, (X, y) = np.random.default_rng(seed), clouds(seed, count, 3, 3, apart=0.9)
-    cells = X.round(1).astype(object)
-    cells[:, 1:] = np.array(list("abcd"))[np.digitize(X[:, 1:], [-1, 0, 1])]
-    cells[random.random(X.shape) < 0.12] = None
-    return Table.of(cells, {1: "dbca"}, {2: "abcd"}), y
+from tests.support import clouds, messy, of_kind, record, separable, sloped, table_of
 
 
 def finished(work):
@@ -116,34 +107,6 @@ def test_the_average_gain_filter_bars_a_lopsided_feature():
     )
     X = Table.of(X, {0: range(16), 1: (0, 1)})
     assert [C45(average_gain_filter=on).fit(X, y).feature[0] for on in (True, False)] == [0, 1]
-
-
-@pytest.mark.parametrize(
-    "learner", [ID3(), C45(), CART(), CART(min_samples_leaf=3), RegressionTree()]
-)
-def test_each_split_is_the_best_by_its_own_shown_arithmetic(learner):
-    X, y = messy(1)
-    steps, rivals = record(learner.replace(max_depth=3), X, y), []
-    for step in steps:
-        said = step.values
-        if step.kind == "sweep" and "gain" in said:
-            rivals.append(said)
-        if step.kind != "split":
-            continue
-        column, weights = X.codes[step.focus, said["feature"]], step.detail["weights"]
-        rho, children = (
-            weights[column == column].sum() / weights.sum(),
-            step.model.nodes.children(said["node"]),
-        )
-        assert step.model.weight[children].sum() == pytest.approx(weights.sum())
-        assert eval(said["terms"].replace("×", "*")) == pytest.approx(said["score"], abs=2e-3)
-        assert said["gain"] == pytest.approx(rho * (said["known_impurity"] - said["score"]))
-        merit = "gain_ratio" if isinstance(learner, C45) else "gain"
-        fit = [
-            rival[merit] for rival in rivals if rival["gain"] >= said.get("mean_gain", 0) - 1e-12
-        ]
-        assert said[merit] == pytest.approx(max(fit))
-        rivals = []
 
 
 @pytest.mark.parametrize("kind", [ID3, CART, RegressionTree])

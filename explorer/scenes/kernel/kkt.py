@@ -103,6 +103,8 @@ class Kkt(KernelView):
         def row(line: int) -> Row:
             if (k := int(lines[line])) < 0:
                 rule = _((_TUBE if tube else _MARGIN)[-1 - k])
+                if k == -2 and (data.weights[found.present] != 1).any():
+                    rule = frame.say(N_("{rule}  (C times the point's weight)"), rule=rule)
                 if broken := np.count_nonzero(found.breach[groups[-1 - k]] > tol):
                     rule = frame.say(
                         N_("{rule}  ({broken} shaded: not yet)"), rule=rule, broken=broken
