@@ -44,7 +44,7 @@ def _file(window: "Window") -> list[Entry]:
         ),
         Submenu(_("Time limit for your code"), lambda menu: window.workshop.list_limits(menu)),
         None,
-        Command("save", _("Save"), ("Ctrl+S",), lambda: window.teacher.save_foremost()),
+        Command("save", _("Save"), ("Ctrl+S",), lambda: window.teacher.lecturer.save_foremost()),
         Command("save as", _("Save as…"), ("Ctrl+Shift+S",), lambda: window.keeper.save_as()),
         None,
         figures("picture", _("Export a picture"), ("Ctrl+E",), ".png", ".svg", ".pdf"),
@@ -175,22 +175,25 @@ def _lecture(window: "Window") -> list[Entry]:
     return [
         Command("new lecture", _("New lecture"), (), lambda: window.teacher.new_lecture()),
         Command("open lecture", _("Open a lecture…"), (), lambda: window.teacher.choose()),
-        Command("save lecture", _("Save the lecture"), (), lambda: window.teacher.save()),
+        Command("save lecture", _("Save the lecture"), (), lambda: window.teacher.lecturer.save()),
         Command(
-            "save lecture as", _("Save the lecture as…"), (), lambda: window.teacher.save(ask=True)
+            "save lecture as",
+            _("Save the lecture as…"),
+            (),
+            lambda: window.teacher.lecturer.save(ask=True),
         ),
         None,
         Command(
             "capture",
             _("Capture this as a new slide"),
             ("Ctrl+L",),
-            lambda: window.teacher.capture(),
+            lambda: window.teacher.lecturer.capture(),
         ),
         Command(
             "recapture",
             _("Update the slide to this"),
             ("Ctrl+Shift+L",),
-            lambda: window.teacher.capture(replacing=True),
+            lambda: window.teacher.lecturer.capture(replacing=True),
         ),
         None,
         Command("page on", _("Next slide or page"), ("PgDown",), lambda: window.teacher.turn(1)),

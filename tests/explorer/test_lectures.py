@@ -59,7 +59,7 @@ def test_an_unsaved_lecture_is_asked_about_and_outlasts_its_window(open_window, 
     assert len(look(user).script.pages) == 3
     press(user, "×")
     user.answer("Don't save")
-    assert user.window.teacher.drafts() == []
+    assert user.window.teacher.lecturer.drafts() == []
 
 
 def test_full_screen_enlarges_the_transport_and_gives_it_back(user):
@@ -78,4 +78,4 @@ def test_an_unsaved_lecture_comes_through_a_change_of_language_still_unsaved(use
     user.window.close()
     assert other.teacher.reader.script == lecture
     assert other.teacher.unsaved
-    assert not other.teacher.drafts()
+    assert not other.teacher.lecturer.drafts()

@@ -120,7 +120,7 @@ class StartScreen(QWidget):
 
     def _fill(self) -> Iterator[None]:
         ranked: list[tuple[tuple[int, int, int], Item]] = []
-        shipped, drafts = library.shipped(), self._window.teacher.drafts()
+        shipped, drafts = library.shipped(), self._window.teacher.lecturer.drafts()
         recent = [path for path in preferences.recent() if path.suffix.lower() == SUFFIX]
         for path in dict.fromkeys([*drafts, *recent, *shipped]):
             yield

@@ -50,8 +50,8 @@ class Tray(QWidget):
             "recapture": push(_("Update"), commands["recapture"].trigger),
             "earlier": push(_("Move earlier"), partial(self._shift, -1), "quiet"),
             "later": push(_("Move later"), partial(self._shift, 1), "quiet"),
-            "delete": push(_("Delete"), self._teacher.delete_slide, "quiet"),
-            "restore": push(_("Undelete"), self._teacher.undelete, "quiet"),
+            "delete": push(_("Delete"), self._teacher.lecturer.delete_slide, "quiet"),
+            "restore": push(_("Undelete"), self._teacher.lecturer.undelete, "quiet"),
             "save lecture": push(_("Save"), commands["save lecture"].trigger),
             "present": push(_("Present"), commands["present"].trigger),
         }
@@ -86,7 +86,7 @@ class Tray(QWidget):
             self.buttons[name].setEnabled(bool(pages))
         self.buttons["earlier"].setEnabled(bool(index))
         self.buttons["later"].setEnabled(index is not None and index < len(pages) - 1)
-        self.buttons["restore"].setVisible(self._teacher.deleted is not None)
+        self.buttons["restore"].setVisible(self._teacher.lecturer.deleted is not None)
         self._teacher.follow_layout()
 
     def _picture(self) -> None:
@@ -109,12 +109,12 @@ class Tray(QWidget):
 
     def _recaption(self, text: str) -> None:
         reader = self._reader
-        self._teacher.revise(partial(lectures.captioned, index=reader.place, caption=text))
+        self._teacher.lecturer.revise(partial(lectures.captioned, index=reader.place, caption=text))
 
     def _move(self, index: int, to: int) -> None:
         order = list(range(len(self._keys)))
         order.insert(to, order.pop(index))
-        self._teacher.revise(
+        self._teacher.lecturer.revise(
             partial(lectures.moved, index=index, to=to), order.index(self._reader.place)
         )
 
