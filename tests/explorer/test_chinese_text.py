@@ -23,6 +23,8 @@ from explorer.cli.main import main
 from explorer.resources import ASSETS, use_language
 from explorer.teaching.glossary import mentions
 from explorer.ui import theme
+from explorer.ui.drawing.breaking import fitted, unbroken
+from explorer.ui.drawing.lettering import lettered
 from tests.explorer.test_every_view import ROOT
 
 UNSPACED = f"[{HAN}][A-Za-z0-9α-ωΑ-Ω]|[A-Za-z0-9α-ωΑ-Ω₀-₉²%)][{HAN}]"
@@ -156,6 +158,16 @@ def test_chinese_is_drawn_in_its_simplified_shapes(open_window):
 @pytest.mark.parametrize("sentence", ["沿负梯度方向移动。", "再平衡带来的变化。"])
 def test_a_common_word_does_not_lead_to_one_method(sentence):
     assert list(mentions(sentence)) == []
+
+
+def test_chinese_labels_need_no_more_height_so_a_tree_keeps_them(qapp):
+    latin, han = (lettered(text, theme.LIGHT, "ink") for text in ("good (4)", "好瓜 (4)"))
+    assert han.height == latin.height
+
+
+def test_three_lines_of_working_keep_their_size_and_numbers_their_words(qapp):
+    assert fitted("w = 1，b = 2\n间隔 0.8\n对偶 3.4，原问题 3.4", 400, 52, 13)[1] == 13
+    assert " " not in unbroken("第 2 轮") + unbroken("4 个样本") + unbroken("表 1.1")
 
 
 def test_numbers_may_be_typed_on_a_chinese_keyboard(open_window):

@@ -9,7 +9,7 @@ import numpy as np
 
 from algorithms import Learner
 from algorithms.core.arrays import Array
-from algorithms.core.i18n import N_, _
+from algorithms.core.i18n import N_, _, pgettext
 from algorithms.core.learner import ENSEMBLES
 from algorithms.core.parameters import LARGEST
 from algorithms.core.step import Run
@@ -188,7 +188,7 @@ class Overfitting(Sweeping):
         )
 
     def option(self, frame: Frame) -> Option:
-        choices = _parameters(frame) | {_SIZE: _("Training points")}
+        choices = _parameters(frame) | {_SIZE: pgettext("how many", "Training points")}
         return Option("swept", _("What to vary"), choices)
 
     def charts(self, frame: Frame, look: Look) -> list[Chart]:

@@ -87,7 +87,7 @@ def _unknown() -> Any:
 
 
 class BiasVariance(Refitting):
-    title = N_("Variance")
+    title = N_("Variance", "with bias")
     rank = 61
 
     def invitation(self) -> str:

@@ -1,21 +1,18 @@
 """Plain text on a canvas. Nothing here ever reads text as markup."""
 
-import re
 from functools import lru_cache
 
 import numpy as np
 from PySide6.QtCore import QRectF, QSizeF, Qt
 from PySide6.QtGui import QFontMetricsF, QPainter, QPen
 
-from algorithms.core.spacing import HAN
 from explorer.scenes.marks import Crowd, Text, Tone
-from explorer.ui.drawing.breaking import unbroken
+from explorer.ui.drawing.breaking import headroom, unbroken
 from explorer.ui.drawing.stamps import Stamp
 from explorer.ui.drawing.surface import Surface
 from explorer.ui.theme import Theme, font
 
 SIZE = 12
-_CHINESE = re.compile(f"[{HAN}，：；、]")
 _LONGEST = 340
 """Longer text wraps at this many pixels."""
 _FLAGS = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter | Qt.TextFlag.TextWordWrap
@@ -31,13 +28,6 @@ def measure(text: str, size: int = SIZE, bold: bool = False, longest: int = _LON
     return metrics.boundingRect(room, _FLAGS, _wrapping(text, longest)).size()
 
 
-def headroom(text: str, size: int) -> int:
-    """How much taller its line is for holding Chinese. Nearly all of that is empty, at the top."""
-    if not _CHINESE.search(text):
-        return 0
-    return round(measure("字", size).height() - measure("x", size).height())
-
-
 @lru_cache(2048)
 def lettered(
     text: str,
@@ -50,9 +40,9 @@ def lettered(
 ) -> Stamp:
     """Laying text out costs far more than copying it, and most text stays from frame to frame."""
     extent, pad = measure(text, size, bold, longest), 4 if boxed else 0
-    rect = QRectF(
-        0, 0, int(extent.width()) + 2 * pad + 1, int(extent.height()) + (3 if boxed else 1)
-    )
+    spare = headroom(text, size)
+    height = int(extent.height()) - spare + (3 if boxed else 1)
+    rect = QRectF(0, 0, int(extent.width()) + 2 * pad + 1, height)
 
     def draw(painter: QPainter) -> None:
         if boxed:
@@ -61,8 +51,7 @@ def lettered(
             painter.drawRoundedRect(rect.adjusted(0.5, 0.5, -0.5, -0.5), 4, 4)
         painter.setPen(theme.lettering(tone))
         painter.setFont(font(size, bold))
-        lift = headroom(text, size) // 2  # to the baseline of its Latin neighbours
-        painter.drawText(rect.adjusted(pad, -lift, 0, -lift), _FLAGS, _wrapping(text, longest))
+        painter.drawText(rect.adjusted(pad, -spare, 0, 0), _FLAGS, _wrapping(text, longest))
 
     return Stamp(rect.width(), rect.height(), draw)
 
