@@ -135,12 +135,14 @@ class _Drawing:
             side, gap = (0, 1), 10 if tree.is_cut[child] else self.size / 2 + 1
             gap += 4 * (child in ringed)
             texts.append(Text(self.xy[child], value, side, gap, scale=self.small, tone="ink"))
-        for leaf in self.leaves[: self.most].tolist() if self.room >= 28 else ():
-            said = prediction(self.frame, leaf) if leaf < tree.decided else ""
+        leaves = self.leaves[: self.most].tolist() if self.room >= 28 else []
+        answers = [prediction(self.frame, leaf) if leaf < tree.decided else "" for leaf in leaves]
+        named = all(self.small * text_width(f"{said} (00)") < self.room + 6 for said in answers)
+        for leaf, said in zip(leaves, answers, strict=True):
             count = f"({number(tree.weight[leaf], 3)})"
             if isinstance(tree, ClassTree):
                 both = f"{said} {count}".strip()
-                said = both if self.small * text_width(both) < self.room - 3 else count
+                said = both if named and self.small * text_width(both) < self.room else count
             gap = self.size / 2 + 2 + 4 * (leaf in ringed)
             texts.append(
                 Text(self.xy[leaf], said or count, (0, -1), gap, scale=self.small, tone="soft")
