@@ -45,7 +45,7 @@ def held(learner):
 def table(learner):
     """More columns than the plane has, with a row selected."""
     state = State.opening(learner).with_source(DATA_SETS["penguins"])
-    return state.with_dataset(state.dataset.but(wide=True), learner), Viewing(rows=(3,))
+    return state.with_dataset(state.dataset.but(wide=True), learner), Viewing(rows=(2,))
 
 
 def pinned(learner):
@@ -118,6 +118,16 @@ def rows(window, setting, seen, repeats):
         yield whole, view.name, [photograph(window, whole) for _ in moments(window, view, steps)]
 
 
+def kinds(window):
+    """The first view, at a step of each kind from the middle of those of that kind."""
+    places = defaultdict(list)
+    for index, step in enumerate(window.steps[1:-1], 1):
+        places[step.kind, step.level].append(index)
+    for (kind, _level), indices in places.items():
+        window.seek(indices[len(indices) // 2])
+        yield kind, photograph(window, True)
+
+
 def save(batch, path):
     pictures = [picture for _caption, row in batch for picture in row]
     width, height = map(max, zip(*(picture.size for picture in pictures), strict=True))
@@ -136,6 +146,7 @@ def arguments():
     parser.add_argument("names", nargs="*", help="learners, demonstrations or examples")
     parser.add_argument("--settings", nargs="+", choices=[*SETTINGS, "examples"], default=["plain"])
     parser.add_argument("--out", type=Path, default=Path(gettempdir(), "contact-sheets"))
+    parser.add_argument("--kinds", action="store_true", help="each kind of step, not each view")
     parser.add_argument("--dark", action="store_true")
     parser.add_argument("--lang", default="en")
     parser.add_argument("--repeats", type=int, default=2, help="kinds of model in a shared view")
@@ -152,10 +163,12 @@ def shots(options):
         window.finish()
         window.presenter.look_as(viewing)
         if setting == "examples":
-            yield setting, name, [photograph(window, True)]
-            continue
-        for whole, view, pictures in rows(window, setting, seen, options.repeats):
-            yield "window" if whole else "view", f"{name}, {setting}: {view}", pictures
+            yield "single", name, [photograph(window, True)]
+        elif options.kinds:
+            yield from (("single", f"{name}: {kind}", [shot]) for kind, shot in kinds(window))
+        else:
+            for whole, view, pictures in rows(window, setting, seen, options.repeats):
+                yield "window" if whole else "view", f"{name}, {setting}: {view}", pictures
     window.close()
 
 
@@ -171,7 +184,7 @@ def main():
 
     for kind, caption, pictures in shots(options):
         batch = batches[kind]
-        if kind == "examples" and batch and len(batch[-1][1]) < 3:
+        if kind == "single" and batch and len(batch[-1][1]) < 3:
             batch[-1] = f"{batch[-1][0]}, {caption}", batch[-1][1] + pictures
             continue
         if len(batch) == (6 if kind == "view" else 4):

@@ -61,4 +61,4 @@ class Axis(pg.AxisItem):
         """About the width of the longest number on such an axis."""
         spacing = 10 ** np.floor(np.log10((high - low) / 11))
         ends = [round(end / spacing) * spacing + k * spacing for end in (low, high) for k in (0, 1)]
-        return 7 * max(3, *map(len, self.tickStrings(ends, 1, spacing)))
+        return 7 * max(3, *map(len, self.tickStrings(ends, 1, spacing))) + 6 * self.percent

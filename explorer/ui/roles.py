@@ -49,7 +49,7 @@ class RolePicker(QWidget):
         self.target.offer(names | {None: _("none")}, next(iter(dataset.targets), None))
         scopes: dict[bool | None, str] = {False: _("the axes"), True: _("all the columns")}
         self.scope.offer(
-            scopes if wide is not None else {None: _("automatic")} | scopes,
+            scopes if wide is not None else {None: _("Automatic")} | scopes,
             dataset.wide if wide is None else wide,
         )
         self.across.offer(numeric, across)

@@ -186,12 +186,12 @@ class LikelihoodMap(Companion):
             scores = bell.log_likelihood(grid.xs, grid.ys[:, None])
             closeness = np.exp((scores - scores.max()) / len(bell.x))
             marks += [
-                Field(grid, closeness, (0, 0), depth=3, key="field"),
+                Field(grid, closeness, ("soft", "soft"), depth=3, key="field"),
                 Contours(
                     grid,
                     closeness,
                     np.arange(0.15, 1, 0.16).tolist(),
-                    tone=0,
+                    tone="soft",
                     opacity=0.6,
                     label=_("equal ℓ"),
                 ),

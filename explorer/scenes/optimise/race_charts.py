@@ -84,14 +84,11 @@ def map_chart(
                 lambda: sheet.terrain(viewport, 20 if level_places else 10),
             )
         ]
-        for at, kind in level_places:
-            marks += [
-                Dots(at[None], 9, "cross"),
-                Text(at, _(_PLACES[kind]), (0, -1), 18, boxed=True, front=True),
-            ]
         return [
             *marks,
+            *(Dots(at[None], 9, "cross") for at, _kind in level_places),
             *course.trails(paths, now, look),
+            *(Text(at, _(_PLACES[kind]), (0, -1), 30, boxed=True) for at, kind in level_places),
             Dots(paths[0, :1], 9, "hollow", label=_("start")),
         ]
 

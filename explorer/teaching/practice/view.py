@@ -19,6 +19,7 @@ from explorer.teaching.practice.exercise import Exercise
 from explorer.teaching.practice.questions import DIGITS, Question, Rows
 
 _MOST_NUMBERED = 40
+_SIDES = np.array([(1, 1), (-1, 1), (1, -1), (-1, -1), (1, 0), (-1, 0), (0, 1), (0, -1)])
 
 
 def rows_table(
@@ -51,13 +52,18 @@ def rows_table(
     )
 
 
-def numbered(frame: Frame, rows: np.ndarray) -> list[Mark]:
-    """So that a point can be found in the table."""
+def numbered(frame: Frame, rows: np.ndarray, viewport: Viewport) -> list[Mark]:
+    """So that a point can be found in the table. Each number takes the side with most room."""
     rows, names = rows[: len(rows) * (len(rows) <= _MOST_NUMBERED)], frame.problem.names
-    return [
-        Text(at, str(names.row(row)), (1, 1), 4, tone="soft", scale=0.85, front=True)
-        for at, row in zip(frame.places(rows), rows.tolist(), strict=True)
-    ]
+    places, marks = frame.places(rows), list[Mark]()
+    taken = places / viewport.pixel
+    for at, row in zip(places, rows.tolist(), strict=True):
+        middles = at / viewport.pixel + 11 * _SIDES
+        room = np.abs(middles[:, None] - taken).max(axis=2).min(axis=1)
+        best = np.fmin(room, 10.5).argmax()
+        taken, side = np.vstack([taken, middles[best]]), tuple(_SIDES[best].tolist())
+        marks.append(Text(at, str(names.row(row)), side, 4, tone="soft", scale=0.85, front=True))
+    return marks
 
 
 class Asking(View):
@@ -113,7 +119,7 @@ class Asking(View):
                 marks = picture(frame.member, frame, look, viewport)
                 marks = marks + surroundings(frame.model, frame, look, viewport)
             if self.exercise.open and question.table:
-                marks += numbered(frame, question.table.rows)
+                marks += numbered(frame, question.table.rows, viewport)
             return marks + self._answer(frame)
 
         return draw

@@ -36,7 +36,9 @@ def _choice(parameter: Choice, value: Any, words: Vocabulary) -> Editor:
 
 @editor_for.register
 def _class(parameter: ClassLabel, value: Any, words: Vocabulary) -> Editor:
-    return MenuEditor(parameter, {None: _(parameter.blank)} | {k: str(k) for k in words.classes})
+    unset = _(parameter.blank)
+    unset = unset[:1].upper() + unset[1:]
+    return MenuEditor(parameter, {None: unset} | {k: str(k) for k in words.classes})
 
 
 @editor_for.register(Flag)
@@ -71,5 +73,5 @@ class OrderEditor(Editor):
         columns = range(len(self._names))
         self._order = [k for k in dict.fromkeys([*(value or ()), *columns]) if k in columns]
         ranked = {k: f"{rank}. {self._names[k]}" for rank, k in enumerate(self._order, 1)}
-        choices = {None: _("column order"), Menu.Heading(): _("Click one to put it first")}
+        choices = {None: _("Column order"), Menu.Heading(): _("Click one to put it first")}
         self.menu.offer(choices | ranked, self._order[0] if value and self._order else None)

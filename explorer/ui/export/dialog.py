@@ -78,9 +78,9 @@ class ExportDialog(Dialog):
         for name, field, wanted in (
             (_("Show"), self.subject, True),
             (_("Format"), self.format, not page),
-            (_("Pixels"), row(self.across, label("×"), self.up), not page),
+            (_("Pixels"), row(self.across, label("×"), self.up, None), not page),
             ("", self.dark, not page),
-            (_("Steps"), row(self.first, label("–"), self.last), not still),
+            (_("Steps"), row(self.first, label("–"), self.last, None), not still),
             (_("Step by"), self.level, not still and len(levels) > 1),
             (_("At most"), self.most, not still),
             (_("Speed"), self.rate, formats == FILMS),

@@ -44,7 +44,7 @@ class Preview(dialogs.Dialog):
             self.error,
             row(self.sheet, self.header, None, hint),
         )
-        self.resize(800, 560)
+        self.resize(900, 560)
         self.table.edited.connect(self._present)
         self.roles.chosen.connect(self._present)
         self.header.clicked.connect(lambda on: self._reread(header=on))
