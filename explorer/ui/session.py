@@ -1,21 +1,20 @@
 """The document at work: edits retrain it, and training advances in slices between frames."""
 
-import gc
 from collections.abc import Callable
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
-from algorithms import InputError, Learner, Step
+from algorithms import InputError, Learner
 from explorer.document import own_code
 from explorer.document.points import Points
 from explorer.document.state import Document, State
 from explorer.document.training import trainings
 from explorer.document.watchdog import Watchdog
+from explorer.ui.housekeeping import Housekeeper
 
 _FIRST_SLICE = 0.025
 """Seconds of training before an edit is first painted, so that small runs never flicker."""
 _SLICE = 0.01
-_FREEZE_EVERY = 10_000
 
 
 class Session(QObject):
@@ -31,13 +30,10 @@ class Session(QObject):
         self._watch()
         self.trainings = trainings(state, None)
         self.training = self.trainings[state.slot]
-        self._frozen = 0
+        self.housekeeper = Housekeeper(self)
         self._timer = QTimer(self, interval=0)
         self._timer.timeout.connect(self.train)
         self._timer.start()
-        self._litter: list[Step] = []
-        self._sweeper = QTimer(self, interval=0)
-        self._sweeper.timeout.connect(self._sweep)
 
     @property
     def state(self) -> State:
@@ -98,13 +94,11 @@ class Session(QObject):
     def _start(self, wanted: int | None) -> None:
         self._watch()
         before, self.trainings = self.trainings, trainings(self.state, wanted, self.trainings)
-        self.training, self._frozen = self.trainings[self.state.slot], 0
+        self.training = self.trainings[self.state.slot]
         for old in before:
-            if len(old.timeline.steps) > _FREEZE_EVERY and old not in self.trainings:
-                del self._litter[: -_FREEZE_EVERY * 3]  # edits cannot outrun the sweeper
-                self._litter += old.timeline.steps
-                self._sweeper.start()
-        self.train(_SLICE if self._litter else _FIRST_SLICE)
+            if old not in self.trainings:
+                self.housekeeper.discard(old.timeline.steps)
+        self.train(_SLICE if self.housekeeper.litter else _FIRST_SLICE)
         self.edited.emit()
 
     @property
@@ -117,11 +111,7 @@ class Session(QObject):
             training.advance(seconds / len(busy))
             if training.failure and not isinstance(training.failure, InputError):
                 self.failed.emit(training.failure)
-        recorded = sum(len(training.timeline.steps) for training in self.trainings)
-        if recorded > self._frozen + _FREEZE_EVERY:
-            # The collector would otherwise walk the whole history again and again.
-            gc.freeze()
-            self._frozen = recorded
+        self.housekeeper.keep(sum(len(training.timeline.steps) for training in self.trainings))
         if self.done:
             self._timer.stop()
         else:
@@ -145,14 +135,4 @@ class Session(QObject):
         for training in self.trainings:
             if training.foreign:
                 training.timeline.driver.stop()
-        if self._frozen or self._litter:
-            gc.unfreeze()
-        self._litter.clear()
-
-    def _sweep(self) -> None:
-        """Free an abandoned history a little at a time, because all at once would be a stall."""
-        del self._litter[-_FREEZE_EVERY * 3 :]
-        if not self._litter:
-            self._sweeper.stop()
-            if not self._frozen:
-                gc.unfreeze()
+        self.housekeeper.close()

@@ -90,6 +90,7 @@ class Window(QMainWindow):
         self.presenter.presented.connect(
             lambda: self.commands["together"].setChecked(self.presenter.together)
         )
+        self.presenter.presented.connect(self.session.housekeeper.postpone)
         self.session.failed.connect(self._log_and_report)
         self.opener.taught.connect(lambda path: self.teacher.open(path))
         self.keeper.complained.connect(self.desk.uncover)

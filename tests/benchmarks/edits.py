@@ -2,10 +2,12 @@
 
 from functools import partial
 
+from PySide6.QtTest import QTest
 from sklearn import linear_model, svm, tree
 
 from algorithms import CART, SVM, LogisticRegression, Perceptron
 from explorer.document.state import for_classroom
+from explorer.ui.housekeeping import REST
 from tests.benchmarks.cases import cases, each_learner
 from tests.benchmarks.common import Cell, figure, median_time, ratio
 from tests.benchmarks.data import dataset
@@ -65,7 +67,9 @@ def retrains(seed, only):
 def _stalls(window):
     """Yields each view's name and longest stall after an edit. The first is watched longest."""
     presenter, plane = window.presenter, window.plane
+    window.session.stop()
     window.seek(1)
+    QTest.qWait(REST + 50)  # as a user would look at it first
 
     def done():
         return window.session.done and not presenter.composition.pending

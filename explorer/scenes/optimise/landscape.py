@@ -1,5 +1,6 @@
 """The loss over the weights, with the optimiser's path across it."""
 
+from collections.abc import Generator
 from typing import NamedTuple
 
 import numpy as np
@@ -24,6 +25,12 @@ _UNMOVED = ("forward", "loss", "backward")
 _SHORTEST_ARROW = 36
 
 
+def _lowest(objective: Objective) -> Generator[None, None, Array | None]:
+    for step in filter(None, newton(objective, np.zeros(objective.size), 1e-4, 30)):  # noqa: B007
+        yield
+    return step.detail["weights"] if step.kind == "converged" else None
+
+
 class Journey(NamedTuple):
     """A run's path through the weights."""
 
@@ -44,8 +51,7 @@ class Journey(NamedTuple):
         places, path, losses = (np.array(column) for column in zip(*stops, strict=True))
         best, zero = None, np.zeros(objective.size)
         if objective.convex and objective.size <= 3:
-            *_earlier, final = filter(None, newton(objective, zero, 1e-4, 30))
-            best = final.detail["weights"] if final.kind == "converged" else None
+            best = frame.slowly("best weights", frame.step.path, lambda: _lowest(objective))
         shown, extra = tame(path, losses), [] if best is None else [best]
         sheet = Sheet.through(objective, np.vstack([spaced(shown, _ANCHORS), *extra]))
         bounds = fit(sheet.flat(np.vstack([shown, *[zero] * objective.convex, *extra])), 0.3)
