@@ -9,6 +9,7 @@ import numpy as np
 from algorithms.core.history import collector_paused
 from algorithms.core.i18n import N_
 from algorithms.core.step import TERMINAL, Facts, Phase, Run, Step
+from algorithms.core.threads import one_thread
 
 MAX_STEPS = 1_000_000
 MAX_BYTES = 500_000_000
@@ -49,7 +50,7 @@ class Driver:
         """Run for about this long, or to the end."""
         deadline = perf_counter() + seconds
         while not self.done:
-            with collector_paused():
+            with collector_paused(), one_thread():
                 self._burst(min(deadline, perf_counter() + _BURST))
             if perf_counter() > deadline:
                 return

@@ -10,6 +10,7 @@ from algorithms.core.arrays import Array, grid_cells
 from algorithms.core.checks import numbers, table
 from algorithms.core.errors import InputError
 from algorithms.core.i18n import N_, _
+from algorithms.core.threads import one_thread
 
 _HAVE_NO_UNITS = frozenset(
     {"classes", "support", "alpha", "neutral_score", "labels"}
@@ -57,7 +58,8 @@ class Model(ABC):
         if self.n_features != 2:
             message = _("A surface needs a model of two features; this one has {count}.")
             raise InputError(message.format(count=self.n_features))
-        return self._surface(numbers(xs, "xs").ravel(), numbers(ys, "ys").ravel())
+        with one_thread():
+            return self._surface(numbers(xs, "xs").ravel(), numbers(ys, "ys").ravel())
 
     def _surface(self, xs: Array, ys: Array) -> Array:
         """Evaluates every cell. A model overrides this when its structure allows better."""

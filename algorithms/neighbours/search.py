@@ -11,6 +11,7 @@ from algorithms.core.arrays import Array
 _MOST_FOUND = 2_000_000
 """Neighbours held at a time."""
 _MANY_FEATURES = 12
+_ROW_BITS = 32
 _THREADED = 4000
 """This many places are worth sharing out among the processor's cores."""
 
@@ -82,12 +83,12 @@ class Search:
         count = min(k + extra, len(rows))
         distances, found = self._query(places, list(range(1, count + 1)))
         if (ties := distances[:, 1:] == distances[:, :-1]).any():
-            tied = np.flatnonzero(ties.any(axis=1))
-            order = np.lexsort((found[tied], distances[tied]))
-            found[tied] = np.take_along_axis(found[tied], order, axis=1)
+            found[:, 1:] |= np.cumsum(~ties, axis=1) << _ROW_BITS  # one sort by distance, then row
+            found.sort()
+            found &= (1 << _ROW_BITS) - 1
         chosen = rows.take(found[:, :k])
         if count < len(rows):
             unsure = np.flatnonzero(distances[:, k - 1] == distances[:, -1])
-            for part in self.batches(unsure, k + 8 * extra):
-                chosen[unsure[part]] = self.nearest(places[unsure[part]], 8 * extra)[1]
+            for part in self.batches(unsure, k + 5 * extra):
+                chosen[unsure[part]] = self.nearest(places[unsure[part]], 5 * extra)[1]
         return distances[:, :k], chosen

@@ -9,6 +9,7 @@ from PySide6.QtCore import QCoreApplication, QObject, QTimer, Signal
 from PySide6.QtGui import QGuiApplication
 
 from algorithms import InputError
+from algorithms.core.threads import one_thread
 from explorer.document.viewing import Viewing
 from explorer.scenes import wishes
 from explorer.scenes.composition import Composition, compose
@@ -203,7 +204,8 @@ class Presenter(QObject):
     def _draw(self) -> None:
         started = perf_counter()
         try:
-            self._present()
+            with one_thread():
+                self._present()
         except (Exception, SystemExit) as failure:
             self.composition = Composition(Look())
             self._failed(failure)

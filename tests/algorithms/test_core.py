@@ -10,6 +10,7 @@ from sklearn.multiclass import OneVsRestClassifier
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 from sklearn.svm import SVC
+from threadpoolctl import threadpool_info, threadpool_limits
 
 from algorithms import (
     SVM,
@@ -205,3 +206,15 @@ def test_every_member_that_stops_short_is_named_with_the_first_reason():
 )
 def test_a_half_rounds_away_from_zero(value, shown):
     assert number(value) == shown
+
+
+def test_training_uses_one_thread_and_gives_the_others_back():
+    def threads():
+        return {pool["num_threads"] for pool in threadpool_info() if "numpy" in pool["filepath"]}
+
+    during = []
+    with threadpool_limits(2, "blas"):
+        before = threads()
+        Perceptron().fit([[0], [1]], [0, 1], observer=lambda _step: during.append(threads()))
+        assert during == [{1} if before else set()] * len(during)
+        assert threads() == before

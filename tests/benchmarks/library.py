@@ -4,7 +4,7 @@ import statistics
 from collections import defaultdict
 
 import numpy as np
-from sklearn import manifold, metrics
+from sklearn import manifold, metrics, multiclass
 
 from tests.benchmarks.cases import SIZES, cases, each_learner
 from tests.benchmarks.common import Cell, figure, median_time, ratio
@@ -31,16 +31,20 @@ def _race(case, shape, count, seed):
     (X, y), learner, last = dataset(shape, count + _HELD_OUT, seed), case.learner, {}
     script, projects = Script(X[:count], y[:count]), learner.task == "projection"
 
+    rival = case.rival
+    if learner.two_class and len(set(y)) > 2:
+        rival = multiclass.OneVsRestClassifier(rival)
+
     def fit(_):
         last["model"] = model = learner.fit(script.X, script.y, observer=[].append)
         last["ours"] = model.embedding if projects else model.surface(script.xs, script.ys)
 
     ours = median_time(fit, 7)
-    theirs = median_time(lambda _: last.update(theirs=script.result(case.rival)), 5)
-    pair = (last["ours"], last["theirs"]) if projects else (last["model"], case.rival)
+    theirs = median_time(lambda _: last.update(theirs=script.result(rival)), 5)
+    pair = (last["ours"], last["theirs"]) if projects else (last["model"], rival)
     rows = slice(count) if projects else slice(count, None)
-    good, rival = (_quality(learner.task, model, X[rows], y[rows]) for model in pair)
-    return ours, theirs, good - rival
+    good, usual = (_quality(learner.task, model, X[rows], y[rows]) for model in pair)
+    return ours, theirs, good - usual
 
 
 def fits(seed, only):

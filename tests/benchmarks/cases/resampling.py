@@ -1,4 +1,4 @@
-from sklearn import model_selection, svm
+from sklearn import model_selection, multiclass, svm
 
 from algorithms.resampling.estimates import Bootstrap, CrossValidation, HoldOut
 from algorithms.resampling.rebalanced import Rebalanced
@@ -9,7 +9,7 @@ _SMALL = {"sizes": (200, 2000), "seeks": (2000,), "growth": 100, "batch": False}
 
 def _judged(splits):
     """A search with no choices scores each split, and then trains on all the points."""
-    return model_selection.GridSearchCV(svm.SVC(), {}, cv=splits)
+    return model_selection.GridSearchCV(multiclass.OneVsRestClassifier(svm.SVC()), {}, cv=splits)
 
 
 CASES = {
