@@ -9,6 +9,8 @@ Array = NDArray[Any]
 Rows = TypeVar("Rows", Array, list[int])
 
 _LONG = 2500
+_CACHED = 50_000
+"""So many numbers stay in the processor's cache."""
 
 
 def read_only(values: ArrayLike) -> Array:
@@ -17,6 +19,22 @@ def read_only(values: ArrayLike) -> Array:
     view = np.asarray(values).view()
     view.setflags(write=False)
     return view
+
+
+def blocks(table: Array, least: int = 1) -> list[slice]:
+    """Its rows, in parts that fit in the cache. An empty table has one part."""
+    size = max(least, _CACHED // max(1, table[:1].size))
+    return [slice(start, start + size) for start in range(0, max(1, len(table)), size)]
+
+
+def column_major(table: Array) -> Array:
+    """A copy as floats. Turning a large table at one go would read all of it for each column."""
+    if table.size <= _CACHED or table.flags.f_contiguous:
+        return np.array(table, dtype=float, order="F", ndmin=1)
+    copy = np.empty(table.shape, order="F")
+    for rows in blocks(table, 64):
+        copy[rows] = table[rows]
+    return copy
 
 
 def at_least(values: Array, low: float) -> Array:

@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
-from algorithms.core.arrays import Array, read_only
+from algorithms.core.arrays import Array, column_major, read_only
 from algorithms.core.errors import InputError
 from algorithms.core.i18n import _
 from algorithms.core.parameters import LARGEST
@@ -22,7 +22,7 @@ def numbers(
         given = np.asarray(values)
         if given.dtype.kind == "c":
             raise TypeError(_("complex numbers are not supported"))
-        array = np.array(given, dtype=float, order="F", ndmin=1)
+        array = column_major(given)
     except (TypeError, ValueError, OverflowError) as cause:
         message = _("{name} must hold only numbers, in rows of equal length ({cause}).")
         raise InputError(message.format(name=name, cause=cause)) from None

@@ -15,7 +15,7 @@ MAX_STEPS = 1_000_000
 MAX_BYTES = 500_000_000
 """The history budget. It holds whether or not anyone records, so observing changes nothing."""
 
-np.empty(2**21)
+np.empty(4_000_000)
 """Once it has freed a large block, glibc stops handing smaller ones back to the system. Loops over
 mid-sized arrays would otherwise spend about a quarter of their time on page faults."""
 

@@ -7,7 +7,7 @@ from itertools import combinations
 import numpy as np
 from numpy.typing import ArrayLike
 
-from algorithms.core.arrays import Array, grid_sum, inner, read_only
+from algorithms.core.arrays import Array, blocks, grid_sum, inner, read_only
 from algorithms.core.data import Data
 from algorithms.core.errors import InputError
 from algorithms.core.hyperplane import Hyperplane
@@ -158,13 +158,15 @@ class SoftmaxLoss(DesignedObjective):
         """
         chances, width, stiffness = self._forward(w)[1], self.design.size, self._stiffness
         free = np.diag(stiffness.diagonal() == 0) / self._count
-        blocks = np.zeros((self._count, width, self._count, width))
-        for k, m in combinations(range(self._count), 2):
-            block = inner(self._shared_rows.T * (chances[k] * chances[m]), self.design.rows.T)
-            blocks[k, :, m] = blocks[m, :, k] = -block
+        pairs = np.zeros((self._count, width, self._count, width))
+        for part in blocks(self.design.rows, 1000):
+            p, shared, rows = chances[:, part], self._shared_rows[part].T, self.design.rows[part].T
+            for k, m in combinations(range(self._count), 2):
+                pairs[k, :, m] -= inner(shared * (p[k] * p[m]), rows)
+        pairs += pairs.transpose(2, 1, 0, 3)
         every = np.arange(self._count)
-        blocks[every, :, every] = stiffness - blocks.sum(axis=2)  # as the probabilities sum to 1
-        return (blocks + free[:, None]).reshape(self.size, self.size)
+        pairs[every, :, every] = stiffness - pairs.sum(axis=2)  # as the probabilities sum to 1
+        return (pairs + free[:, None]).reshape(self.size, self.size)
 
     def standardised(self) -> tuple["SoftmaxLoss", Array]:
         scaled, to_raw = self._standardised

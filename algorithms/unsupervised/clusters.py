@@ -6,12 +6,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from algorithms.core.arrays import Array, grid_sum, read_only
+from algorithms.core.arrays import Array, blocks, grid_sum, read_only
 from algorithms.core.jobs import Job
 from algorithms.core.model import Model
-
-_CELLS = 50_000
-"""Of the table, handled at a time: few enough to stay in the processor's cache."""
 
 
 def squared_distances(columns: Array, centre: Array) -> Array:
@@ -22,10 +19,9 @@ def squared_distances(columns: Array, centre: Array) -> Array:
 
 def nearest(columns: Array, centres: Array) -> Job[tuple[Array, Array]]:
     """Each point's nearest centre, the first of any that tie, and its squared distance."""
-    count, stride = columns.shape[1], max(64, _CELLS // len(columns))
+    count = columns.shape[1]
     labels, least = np.zeros(count, np.int8), np.empty(count)
-    for start in range(0, count, stride):
-        part = slice(start, start + stride)
+    for part in blocks(columns.T, 64):
         chosen, best = labels[part], least[part]
         best[:] = squared_distances(columns[:, part], centres[0])
         for j in range(1, len(centres)):

@@ -6,14 +6,11 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from algorithms.core.arrays import Array, read_only
+from algorithms.core.arrays import Array, blocks, read_only
 from algorithms.core.checks import table
 from algorithms.core.data import Data
 from algorithms.core.jobs import Job
 from algorithms.core.model import Model
-
-_PRODUCTS = 100_000_000
-"""Summed between two yields."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,7 +46,7 @@ class Components(Model):
         return len(self.mean)
 
     def _output(self, X: Array) -> Array:
-        return (X - self.mean) @ self.components.T
+        return np.concatenate([(X[rows] - self.mean) @ self.components.T for rows in blocks(X, 64)])
 
     def transform(self, X: ArrayLike) -> Array:
         return self.predict(X)
@@ -78,12 +75,11 @@ class Components(Model):
 def covariance_of(data: Data) -> Job[Array]:
     """Weights are scaled to a mean of 1, and the divisor is one less than the points."""
     count, total = len(data.active), np.zeros((data.features, data.features))
-    stride = min(100_000, max(64, _PRODUCTS // total.size))
     unit = data.weights.sum() / count
-    for start in range(0, len(data.X), stride):
-        centred = data.X[start : start + stride] - data.mean
+    for rows in blocks(data.X, 64):
+        centred = data.X[rows] - data.mean
         if data.weighted:
-            centred *= np.sqrt(data.weights[start : start + stride, None] / unit)
+            centred *= np.sqrt(data.weights[rows, None] / unit)
         total += centred.T @ centred
         yield None
     return read_only(total / max(count - 1, 1))
