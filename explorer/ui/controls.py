@@ -20,7 +20,7 @@ class _Slider(QWidget):
         self.caption.setFont(theme.font(12))
         self.caption.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
         self.slider = control(QSlider(Qt.Orientation.Horizontal), dial.title)
-        self.slider.setMinimumWidth(50)
+        self.slider.setMinimumWidth(44)
         self.slider.setMaximumWidth(170)
         self.setLayout(row(self.caption, self.slider))
 
@@ -39,7 +39,7 @@ class _Slider(QWidget):
         self.dial = dial
         low, high = self._ends()
         self.caption.setText(f"{dial.title} = {number(value, 3)}")
-        self.caption.setFixedWidth(self.caption.fontMetrics().horizontalAdvance(dial.title) + 54)
+        self.caption.setFixedWidth(self.caption.fontMetrics().horizontalAdvance(dial.title) + 50)
         share = ((math.log(value) if dial.log else value) - low) / (high - low or 1)
         with QSignalBlocker(self.slider):
             self.slider.setRange(0, dial.notches)
@@ -81,7 +81,7 @@ class ControlBar(QWidget):
         if isinstance(entry, Option):
             menu = Menu(entry.title)
             menu.setSizeAdjustPolicy(Menu.SizeAdjustPolicy.AdjustToContents)
-            menu.setMinimumWidth(70)
+            menu.setMinimumWidth(88)
             menu.setMaximumWidth(300)
             set_tip(menu, entry.title)
             menu.activated.connect(lambda: self.asked.emit(Choose({name: menu.value}), None))

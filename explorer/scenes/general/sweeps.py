@@ -128,7 +128,7 @@ class Sweeping(Refitting):
             raise Unavailable(timeline.steps[-1].text)
         name = self.option(frame).choices[sweep.name]
         means = np.fmin([[p.mean(line) for p in positions] for line in self.lines], LARGEST)
-        top = min(means.max(), 6 * np.median(means.max(axis=0))) if positions else 1.0
+        top = min(means.max(), 6 * np.median(means.max(axis=0)) or np.inf) if positions else 1.0
         marks = _lines(xs, positions, self.lines, "training" in self.lines)
         told = timeline.steps[look.secondary] if self.running(look) or timeline.done else None
         for k, position in enumerate(positions):
@@ -164,7 +164,7 @@ class Sweeping(Refitting):
             title = frame.say(N_("Means over {count} folds"), count=len(sweep.splits))
         x0, x1 = extent_of(ends, 0.06)
         return Chart(
-            (x0, x1, -0.04 * (top or 1), 1.2 * (top or 1)),
+            (x0, x1, -0.04 * (top or 0.1), 1.2 * (top or 0.1)),
             lambda viewport: [*marks, *more(viewport)],
             title=title,
             hint=_("Click a position to train with it.") if sweep.name else "",

@@ -159,7 +159,7 @@ class BiasVariance(Refitting):
         ]
 
         def draw(viewport: Viewport) -> list[Mark]:
-            marks, floor = list[Mark](), -np.inf
+            marks, floor = list[Mark](), -8 * viewport.pixel[1]
             for k, (name, tone) in list(enumerate(layers))[not known :] if count else ():
                 rim = np.append(edges[:, k], edges[::-1, k + 1])
                 band = np.column_stack([np.append(xs, xs[::-1]), rim])

@@ -15,6 +15,7 @@ _TOGETHER = re.compile(
     r"\([^()]{1,44}\)"  # a short bracket
     r"| [≤≥/] "
     r"|(?<!\S)\S{1,2} = "  # a symbol and its value
+    r"|(?<=log) |(?<=\bln) |(?<=·  )[^·\n]{1,36}$"  # a function's argument; a title's last part
     r"|(?<= )[=+−×→≈<>] "  # an operator begins the next line
     r"| (?=(?:[−\d]\S{0,9}|[A-Z]”?)\.$)"  # a number is not left alone on the last line
     r"|第 |\d [个次轮遍步行列折票倍]|[书表图例] \d"  # in Chinese, a number and what it counts
