@@ -38,7 +38,9 @@ class Composition:
             return Telling(run.timeline.steps[self.look.secondary], run.pseudocode, note)
         if frame is None:
             return Telling(None, training.learner.pseudocode, note)
-        return Telling(frame.told, frame.learner.pseudocode, note)
+        learners = frame.learner, training.learner, getattr(training.learner, "estimator", None)
+        rows = max(len(learner.pseudocode) for learner in learners if learner)
+        return Telling(frame.told, frame.learner.pseudocode, note, rows)
 
 
 @dataclass(frozen=True)
@@ -46,6 +48,8 @@ class Telling:
     step: Step | None
     pseudocode: Sequence[str]
     note: str
+    rows: int = 0
+    """Lines of pseudocode to leave room for, so that stepping into a member moves no panel."""
 
 
 def offered(frame: Frame) -> list[View]:

@@ -33,7 +33,7 @@ class ExplanationPanel(QWidget):
         self.setAccessibleName(_("What happened"))
         self.heading = self.sentence = self.formula = self.working = ""
         self.pseudocode: Sequence[str] = ()
-        self.line, self._lead = -1, 0
+        self.line, self._lead, self._rows = -1, 0, 0
         self._step: Step | None = None
         self._listed: Sequence[str] = ()
         self.underline: Callable[[Surface, QRect, str], None] | None = None
@@ -53,7 +53,7 @@ class ExplanationPanel(QWidget):
         self.formula, self.line = (step.formula, step.line) if step else ("", -1)
         self.pseudocode = [_(line) for line in told.pseudocode]
         self.setAccessibleDescription(f"{self.sentence}\n{self.working}")
-        self._lead = step.phase.lead if step else 0
+        self._lead, self._rows = step.phase.lead if step else 0, told.rows
         self.fit_height()
         self.update()
 
@@ -77,8 +77,12 @@ class ExplanationPanel(QWidget):
         first = max(0, min(self.line - 1, count - _FEW))
         return range(first, min(first + _FEW, count))
 
+    @property
+    def _room(self) -> int:
+        return max(len(self._lines), self._rows * (magnification(self) == 1))
+
     def fit_height(self) -> None:
-        listing = _LINE * len(self._lines) + 14
+        listing = _LINE * self._room + 14
         height = max(_PROSE, listing) if self._wide else _PROSE + listing
         self.setFixedHeight(round(height * self._scale))
 
@@ -116,8 +120,8 @@ class ExplanationPanel(QWidget):
     def _paint_listing(self, surface: Surface, rect: QRect) -> None:
         painter, colours, left = surface.painter, surface.theme, rect.left()
         painter.fillRect(rect, colours.panel)
-        top = rect.top() + (rect.height() - _LINE * len(lines := self._lines)) // 2
-        for index in lines:
+        top = rect.top() + (rect.height() - _LINE * self._room) // 2
+        for index in (lines := self._lines):
             text = self.pseudocode[index]
             lit, y = self.line - self._lead <= index <= self.line, top + (index - lines[0]) * _LINE
             if lit:

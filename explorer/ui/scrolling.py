@@ -14,7 +14,8 @@ class Scroll:
     def __init__(self) -> None:
         self._corner = np.zeros(2)
         """How far the page is scrolled right and down."""
-        self._followed: tuple[float, float] | None = None
+        self._followed: tuple[float, float, float] | None = None
+        """With the height that there was to show it in."""
         self._gripped: int | None = None
 
     @staticmethod
@@ -24,11 +25,11 @@ class Scroll:
 
     def viewport(self, page: Page, area: QRectF) -> Viewport:
         width, height = area.width(), area.height()
-        if page.follow and page.follow != self._followed:
+        if page.follow and (*page.follow, height) != self._followed:
             top, bottom = page.follow
             if not bottom - height <= self._corner[1] <= top:
                 self._corner[1] = min(top, (top + bottom - height) / 2)
-        self._followed = page.follow
+        self._followed = page.follow and (*page.follow, height)
         self._corner = np.clip(self._corner, 0, self._hidden(page, area))
         x, y = self._corner.round().tolist()
         return Viewport(x, x + width, -y - height, -y, width, height)

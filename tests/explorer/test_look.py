@@ -1,10 +1,29 @@
-"""What all views have in common: hints, the words for things, and what is offered."""
+"""What all views have in common: colours, numbers, type, hints, and what is offered."""
+
+from itertools import pairwise
 
 import pytest
+from PySide6.QtCore import QTextBoundaryFinder
+from PySide6.QtGui import QColor
 
-from algorithms import CART, ID3, SVM, AdaBoost, CrossValidation, NaiveBayes, RandomForest
+from algorithms import (
+    CART,
+    ID3,
+    KNN,
+    SVM,
+    AdaBoost,
+    Bagging,
+    CrossValidation,
+    NaiveBayes,
+    RandomForest,
+)
+from algorithms.core.wording import Names, fill
 from explorer.document.state import for_classroom
-from explorer.scenes.marks import Text, flatten
+from explorer.scenes.marks import Crowd, Text, flatten
+from explorer.scenes.tables import clipped
+from explorer.scenes.trees.diagram import layout_of
+from explorer.ui import theme
+from explorer.ui.drawing.breaking import LEGIBLE, fitted, unbroken
 from tests.support import clouds
 
 
@@ -58,3 +77,142 @@ def test_significance_follows_a_trees_scores(open_window):
     user.open_tab("Significance")
     assert user.charts
     assert not user.trouble
+
+
+def hold_out(user):
+    session = user.window.session
+    session.edit(session.state.but(points=user.points.split(0.2, 0.2)))
+    user.window.finish()
+
+
+def ticks(axis):
+    """The numbers along it, as they are written."""
+    ((spacing, values),) = axis.tickValues(*axis.range, max(axis.size().toTuple()))
+    return axis.tickStrings(values, 1, spacing)
+
+
+@pytest.mark.parametrize(
+    ("learner", "tab"),
+    [
+        (Bagging(n_estimators=3), "Errors"),
+        (Bagging(n_estimators=3), "Progress"),
+        (CrossValidation(estimator=CART()), "Splits"),
+        (CART(), "Cost path"),
+        (CART(pruning="post"), "Progress"),
+        (KNN(), "Choose k"),
+    ],
+)
+def test_error_rates_are_percentages_on_axes(open_window, learner, tab):
+    user = open_window(learner, *clouds(0, 60, 2))
+    hold_out(user)
+    user.open_tab(tab)
+    labels = ticks(user.charts[-1].axes[1])
+    assert len(labels) > 1
+    assert all(label.endswith("%") for label in labels)
+
+
+def test_one_error_rate_reads_the_same_everywhere(open_window):
+    X, y = [[k, 0] for k in range(8)], [0, 0, 1, 0, 1, 1, 1, 1]
+    user = open_window(CART(max_depth=1), X, y)
+    assert user.window.explanation.working == "E = 1/8 = 12.5%"
+    user.open_tab("Measures")
+    assert {"12.5%", "87.5%"} <= set(user.texts(user.charts[1]))
+    assert user.window.explanation.working == "E = 1/8 = 12.5%,   acc = 7/8 = 87.5%"
+
+
+def test_a_mean_squared_error_is_no_percentage(open_window):
+    X, _classes = clouds(0, 30, 2)
+    user = open_window(KNN(task="regression"), X[:, :1], X[:, 1])
+    user.open_tab("Choose k")
+    assert "%" not in "".join(ticks(user.charts[0].axes[1]))
+
+
+@pytest.mark.parametrize(
+    ("learner", "tab"), [(Bagging(n_estimators=3), "Errors"), (CART(), "Cost path")]
+)
+def test_training_and_validation_have_their_colours(open_window, learner, tab):
+    user = open_window(learner, *clouds(0, 60, 2))
+    hold_out(user)
+    user.open_tab(tab)
+    legend = user.charts[-1].legend
+    assert (legend["training"].tone, legend["validation"].tone) == ("ink", "second")
+
+
+def test_a_logarithmic_axis_has_round_numbers(open_window):
+    user = open_window(CART(), *clouds(0, 60, 2))
+    user.open_tab("Cost path")
+    labels = ticks(user.charts[-1].axes[0])
+    assert len(labels) > 1
+    assert {label.strip("0.") for label in labels} <= {"1", "2", "3", "5"}
+
+
+def test_contrast_is_as_wcag_defines_it():
+    white = QColor("white")
+    assert theme.contrast(QColor("black"), white) == pytest.approx(21)
+    assert theme.contrast(QColor("#767676"), white) == pytest.approx(4.54, abs=0.005)
+
+
+@pytest.mark.parametrize("colours", [theme.LIGHT, theme.DARK], ids=["light", "dark"])
+def test_type_of_every_colour_can_be_read(colours):
+    for tone in ("ink", "soft", "faint", "accent", "second", *range(len(colours.classes))):
+        assert theme.contrast(colours.lettering(tone), colours.colour("paper")) >= 4.5
+    assert theme.contrast(colours.colour("soft"), QColor(colours.panel)) >= 4.5
+
+
+@pytest.mark.parametrize(
+    "pieces",
+    [
+        ["2.3²/(1.8 + 1) ", "− 1.6²/(3.7 + 1) ", "= 1.468"],
+        ["Ent ", "= −4/6 ", "log₂(4/6)"],
+        ["q = 59.35 / 73.25 ", "= 0.8102"],
+        ["so ", "σ = 1.062, ", "with ", "error 0%."],
+    ],
+)
+def test_where_working_may_break(pieces):
+    text = unbroken("".join(pieces))
+    finder = QTextBoundaryFinder(QTextBoundaryFinder.BoundaryType.Line, text)
+    found = (text[a:b] for a, b in pairwise([0, *iter(finder.toNextBoundary, -1)]))
+    assert [part.replace("\u2060", "").replace("\xa0", " ") for part in found] == pieces
+
+
+def test_long_vectors_are_cut_short_rather_than_set_in_tiny_type(qapp):
+    line = "∇J = (" + ", ".join(["−0.0006537"] * 6) + ", …)"
+    written, size = fitted("\n".join([line] * 3), 400, 52, 13)
+    assert size >= LEGIBLE
+    assert 9 <= written.count("−0.0006537") < 18
+    assert written.count("…)") == 3
+
+
+def test_no_number_is_cut_in_two():
+    assert clipped("flipper length ≤ 206.5", 112) == "flipper length ≤ …"
+
+
+def test_a_change_too_small_for_four_figures_gets_more():
+    said = fill("{loss_before} to {loss}", {"loss_before": 0.164123, "loss": 0.164061}, Names())
+    assert said == "0.16412 to 0.16406"
+
+
+def test_the_labels_of_a_trees_nodes_have_room(user):
+    user.load_example("zhou-4.9")
+    layout, canvas = layout_of(user.window.presenter.frame), user.charts[0]
+    (crowd,) = (mark for mark in canvas.marks if isinstance(mark, Crowd))
+    assert layout.pitch / canvas.view.pixel[0] > 34
+    assert sum(text.text.startswith("slightly") for text in crowd.texts) == 3
+
+
+def test_stepping_into_a_member_moves_no_panel(open_window):
+    user = open_window(AdaBoost(n_estimators=2))
+    heights = set()
+    for index in range(len(user.window.steps)):
+        user.window.seek(index)
+        heights.add(user.window.explanation.height())
+    assert len(heights) == 1
+
+
+@pytest.mark.parametrize(
+    ("learner", "tab"), [(CART(), "Impurity"), (Bagging(n_estimators=3), "Bag")]
+)
+def test_a_view_is_not_empty_at_the_end(open_window, learner, tab):
+    user = open_window(learner)
+    user.open_tab(tab)
+    assert user.charts

@@ -61,7 +61,7 @@ def _stalks(frame: Frame, model: Boosted, **style: Any) -> Mark:
 def _picture(model: Boosted, frame: Frame, look: Look, viewport: Viewport) -> list[Mark]:
     marks = list(predictions(frame, viewport))
     if frame.step.kind == "add":
-        style = {"tone": "second", "dashed": True, "width": 1.2, "label": _("before this tree")}
+        style = {"tone": "soft", "dashed": True, "width": 1.2, "label": _("before this tree")}
         marks += (
             outline(model.first(model.size - 1), viewport, **style)
             if frame.problem.points.curve or len(frame.data.classes)

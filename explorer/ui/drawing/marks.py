@@ -210,8 +210,9 @@ def _arrow(arrow: marks.Arrow, surface: Surface) -> None:
                 polygon(np.array([tip, tip + head * back + wing, tip + head * back - wing]))
             )
     if arrow.text:
-        side = float(np.clip(2 * along[0], -1, 1)), float(np.clip(-2 * along[1], -1, 1))
         boxed = len(arrow.text) > 2
+        away = along + along[::-1] * (1, -1) * (not boxed)  # off any line that it lies on
+        side = float(np.clip(2 * away[0], -1, 1)), float(np.clip(-2 * away[1], -1, 1))
         draw_text(
             marks.Text(arrow.end, arrow.text, side, 3, boxed, not boxed, tone=arrow.tone), surface
         )
