@@ -9,11 +9,13 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from algorithms.core.arrays import Array, read_only
+from algorithms.core.i18n import N_
 from algorithms.core.punctuation import labelled, sentences
 from algorithms.core.wording import Names, fill
 
 TERMINAL = frozenset({"converged", "limit", "diverged"})
 _NOTHING: Mapping[str, Any] = MappingProxyType({})
+_CRAMPED = N_("The history is full, so the run can go no further.")
 
 
 @dataclass(frozen=True)
@@ -38,9 +40,14 @@ class Phase:
     """The run stopped short, and standardising the features would help."""
     interrupts: bool = False
     """The run was ended from outside, so the step has only the model of the one before it."""
+    cramped: bool = False
+    """The limit that the run met was lower than the user's, to fit the history."""
 
     def but(self, **changes: Any) -> "Phase":
         return replace(self, **changes)
+
+    def cramped_if(self, lowered: bool) -> "Phase":
+        return self.but(cramped=True) if lowered and self.kind == "limit" else self
 
 
 class Record(Protocol):
@@ -74,7 +81,7 @@ class Explanation(NamedTuple):
     sentence: str
     working: str
     reason: str = ""
-    """Why a member stopped short, in the words of its own last step."""
+    """Why the run stopped short, where the sentence does not say: perhaps in a member's words."""
 
     @property
     def text(self) -> str:
@@ -188,9 +195,10 @@ class Step:
 
     def explain(self, names: Names | None = None) -> Explanation:
         """The step in words, calling columns, classes and rows by ``names``."""
-        fields, names = _Fields(self._record), names or Names()
+        phase, fields, names = self._phase, _Fields(self._record), names or Names()
+        reason = fill(_CRAMPED, fields, names) if phase.cramped else ""
         return Explanation(
-            "", fill(self._phase.sentence, fields, names), fill(self._phase.working, fields, names)
+            "", fill(phase.sentence, fields, names), fill(phase.working, fields, names), reason
         )
 
 

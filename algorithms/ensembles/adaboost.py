@@ -98,7 +98,7 @@ class AdaBoost(EnsembleLearner):
             wrong = winners(votes) != data.y
             error = float(D @ wrong)
             values = given | {"number": t + 1, "error": error}
-            yield Step(phases.error, say.Round(model, values, D, wrong), size=9 * len(D))
+            yield Step(phases.error, say.Round(model, values, D, wrong), size=17 * len(D))
             if error >= 1 - 1 / classes - _CHANCE:
                 ending = phases.guessing
                 break

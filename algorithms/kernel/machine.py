@@ -174,7 +174,8 @@ class KernelMachine(Learner):
             yield self._standing(self._ending(state.model), state)
         else:
             hampered = basis.kernel.hampered_by_scale(data)
-            yield self._standing(phases.badly_scaled if hampered else phases.limit, state)
+            ending = phases.badly_scaled if hampered else phases.limit
+            yield self._standing(ending.cramped_if(most < self.max_iter), state)
 
     def _basis(self, data: Data, signs: Array, targets: Array) -> Basis:
         gamma = self.gamma

@@ -149,7 +149,8 @@ class Perceptron(Learner):
             if updates in (updates_before, most):
                 break
         yield None
-        yield _ending(problem, u if pocket is None else pocket, updates, passes, self.pocket)
+        last = u if pocket is None else pocket
+        yield _ending(problem, last, updates, passes, self.pocket, cramped=updates == most)
 
     def _passes(
         self, problem: Problem, random: "np.random.Generator"
@@ -170,7 +171,9 @@ class Perceptron(Learner):
         return int((margins <= np.minimum(zero, margins.min() + zero)).tobytes().find(1))
 
 
-def _ending(problem: Problem, u: Array, updates: int, passes: int, pocket: bool) -> Step:
+def _ending(
+    problem: Problem, u: Array, updates: int, passes: int, pocket: bool, cramped: bool
+) -> Step:
     facts = problem.summary(u, update=updates, passes=passes)
     scores, data, rows = {"errors": facts.values["errors"]}, problem.data, problem.rows
     if not scores["errors"]:
@@ -180,4 +183,5 @@ def _ending(problem: Problem, u: Array, updates: int, passes: int, pocket: bool)
     if found is not None:
         detail = {**facts.detail, "witnesses": rows[found]}
         phase, facts = phases.INSEPARABLE, facts._replace(focus=rows[found], detail=detail)
-    return Step(phase.but(working=phases.IN_POCKET) if pocket else phase, facts, scores)
+    phase = phase.but(working=phases.IN_POCKET) if pocket else phase
+    return Step(phase.cramped_if(cramped), facts, scores)

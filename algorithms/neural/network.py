@@ -142,6 +142,7 @@ class NeuralNetwork(NetworkSettings):
             self.n_iter_no_change,
             self.early_stopping,
             self.init is not None,
+            epochs < (self.max_iter or 0),
         )
         return backpropagation(
             objective, NetworkLoss(objective.layout, held) if held else None, w, plan, schedule

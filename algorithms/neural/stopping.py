@@ -74,6 +74,8 @@ class Schedule(NamedTuple):
     early_stopping: bool
     by_hand: bool
     """The start was typed in, so the working shows enough figures to check a calculation."""
+    cramped: bool
+    """There are fewer ``epochs`` than were asked for, to fit the history."""
 
 
 class Referee:

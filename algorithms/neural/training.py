@@ -67,7 +67,7 @@ def backpropagation(
         w = referee.patience.weights
         scores = yield from _scores(objective, held, w)
     ending = referee.explained(ending, scores["loss"], objective.data.badly_scaled)
-    yield standing(ending, first_loss=first_loss)
+    yield standing(ending.cramped_if(schedule.cramped), first_loss=first_loss)
 
 
 def _scores(objective: NetworkLoss, held: NetworkLoss | None, w: Array) -> Job[dict[str, float]]:

@@ -221,7 +221,8 @@ class Descending(Differentiable):
                 watch.passes.append(w)
                 if move.epoch == passes:
                     break
-        yield end(watch.verdict(w, gradient, self.tol, sampled=(plan.batch or points) < points))
+        verdict = watch.verdict(w, gradient, self.tol, sampled=(plan.batch or points) < points)
+        yield end(verdict.cramped_if(passes < (self.max_iter or 0)))
 
     def _batch(self, objective: Objective, solver: str) -> int:
         points = len(objective.data.active)

@@ -192,4 +192,4 @@ def coordinate_descent(
         ending = phases.SPARSE if l1 and np.count_nonzero(w) < count else phases.CONVERGED
     else:
         ending = phases.OFF_CENTRE if degree > 1 and data.badly_scaled else phases.LIMIT
-    yield standing(ending, sweeps=sweep, steepness=steepness, tol=tol)
+    yield standing(ending.cramped_if(sweeps < max_iter), sweeps=sweep, steepness=steepness, tol=tol)

@@ -165,4 +165,4 @@ class HuberRegression(Regression):
             if moved <= max(self.tol * fit.scale, _ROUNDING * (spread + abs(plain.level))):
                 yield report.step(told.CONVERGED, fit)
                 return
-        yield report.step(told.LIMIT, fit)
+        yield report.step(told.LIMIT.cramped_if(rounds < (self.max_iter or 0)), fit)

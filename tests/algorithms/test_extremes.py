@@ -7,15 +7,17 @@ and each solver, kernel or task in which it has an effect.
 import itertools
 import re
 import time
+from contextlib import suppress
+from dataclasses import replace
 
 import numpy as np
 import pytest
 
-from algorithms import InputError
+from algorithms import LEARNERS, InputError
 from algorithms.core import driver
 from algorithms.core.step import TERMINAL
 from explorer.files.script import spelt
-from tests.algorithms.extremes import KINDS, accepted, awake, extremes
+from tests.algorithms.extremes import KINDS, accepted, awake, extremes, settings
 from tests.algorithms.optimality import assert_optimal
 from tests.algorithms.test_contract import AWKWARD, data_for
 from tests.support import EXHAUSTIVE
@@ -24,7 +26,7 @@ _ORDINARY = {"three classes": 3, "two classes": 2}
 _HISTORY = 400 if EXHAUSTIVE else 60
 
 
-@pytest.fixture(autouse=True)
+@pytest.fixture
 def short_history(monkeypatch):
     """So that every run, however endless, can be followed to its last step."""
     monkeypatch.setattr(driver, "MAX_STEPS", _HISTORY)
@@ -68,7 +70,7 @@ def trials(kind):
 
 
 @pytest.mark.parametrize("name", KINDS)
-def test_each_parameter_at_its_extremes(name):
+def test_each_parameter_at_its_extremes(short_history, name):
     faults = []
     for learner, case in dict.fromkeys(trials(KINDS[name])):
         try:
@@ -76,3 +78,14 @@ def test_each_parameter_at_its_extremes(name):
         except Exception as failure:
             faults.append(f"{spelt(learner):.200} on {case}: {failure!r:.150}")
     assert not faults, "\n".join(faults)
+
+
+@pytest.mark.parametrize("name", [k for k in LEARNERS if "max_iter" in KINDS[k].parameters()])
+def test_a_limit_that_the_history_has_lowered_says_so(short_history, name):
+    kind = KINDS[name]
+    for learner in settings(kind(max_iter=kind.parameters()["max_iter"].high)):
+        data = replace(learner.check(*data_for(learner, 3)), budget=_HISTORY)
+        with suppress(InputError):
+            training = driver.Driver(learner.run_on(data))
+            training.advance()
+            assert training.last.kind != "limit" or "history is full" in training.last.text

@@ -35,7 +35,8 @@ _SPELLINGS = {
     r"²": "**2",
     r"\^": "**",
     r"[×⊙]": "*",
-    r"·": "@",
+    r"\)·\(": ")@(",
+    r"·": "*",
     r"−": "-",
 }
 
@@ -100,7 +101,7 @@ def equations(working):
     for statement in re.split(r"\n|[,;]  +|, (?=[^,=]*: )", re.sub(r"\n *=", " =", working)):
         sides = re.sub(r"^[^=]*: +", "", statement).replace("; here ", "\n").split("\n")[0]
         first, *others = sides.split(" = ")
-        yield [first.rpartition(" > ")[2], *(side.partition(" ≤ ")[0] for side in others)]
+        yield [first.removeprefix("p > "), *(side.partition(" ≤ ")[0] for side in others)]
 
 
 def assert_adds_up(working):
@@ -109,7 +110,9 @@ def assert_adds_up(working):
     for sides in equations(working):
         known = [(side, found) for side in sides if (found := evaluate(side, symbols))]
         for side in sides:
-            bare = not re.search(r"[^\W\d²]|[…→*∅<>\[]", side)
+            bare = side.count("(") == side.count(")") and not re.search(
+                r"[^\W\d²]|[…→*∅<>\[]", side
+            )
             assert len(sides) == 1 or not bare or side in dict(known), f"cannot read {side}"
         for (left, (one, slack)), (right, (other, more)) in pairwise(known):
             with np.errstate(invalid="ignore"):

@@ -1,0 +1,1 @@
+"""A seeded user who does anything in any order, and what must hold after each action."""
