@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 from algorithms.core.i18n import language
 from explorer.resources import ASSETS
 
-_TOKEN = re.compile(r"[a-z0-9]+|[^\s\-–]", re.IGNORECASE)
+_TOKEN = re.compile(r"[a-z0-9]+|[^\s\-–\N{WORD JOINER}]", re.IGNORECASE)
 """A Latin word or any other character, so that Chinese needs no spaces."""
 _IGNORED = re.compile(r"[\s\-–'’]")
 

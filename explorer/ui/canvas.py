@@ -18,6 +18,7 @@ from explorer.scenes.tables import clipped
 from explorer.scenes.view import Chart, Page
 from explorer.ui import theme
 from explorer.ui.axis import Axis
+from explorer.ui.drawing.breaking import headroom
 from explorer.ui.drawing.legend import ROW, Sample, draw_legend, entries
 from explorer.ui.drawing.lettering import lettered, measure
 from explorer.ui.drawing.marks import paint
@@ -297,7 +298,8 @@ class Canvas(QGraphicsView):
             lettered(clipped(name, room), surface.theme, "ink", longest=9999)
             for name, room in ((x, 1.15 * self._size.width()), (y, 1.15 * self._size.height()))
         )
-        across.put(surface, centre.x() - across.width / 2, self._area.bottom() + 19)
+        top = self._area.bottom() + 19 + headroom(x, 12)  # Chinese fills its line to the top
+        across.put(surface, centre.x() - across.width / 2, top)
         if up.width <= 20:
             up.put(surface, max(4, 14 - up.width / 2), centre.y() - 8)
             return

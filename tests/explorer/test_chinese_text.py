@@ -170,6 +170,12 @@ def test_three_lines_of_working_keep_their_size_and_numbers_their_words(qapp):
     assert " " not in unbroken("第 2 轮") + unbroken("4 个样本") + unbroken("表 1.1")
 
 
+def test_the_last_character_stays_with_its_neighbour_and_in_its_term():
+    written = unbroken("这就是支持向量。")
+    assert written.endswith("向\N{WORD JOINER}量。")
+    assert [mention.term.key for mention in mentions(written)] == ["support-vector"]
+
+
 def test_numbers_may_be_typed_on_a_chinese_keyboard(open_window):
     user = open_window(LEARNERS["neural-network"](max_iter=1))
     for name, text in ("hidden_layer_sizes", "（３，2、1）"), ("alpha", "0。5"):

@@ -17,11 +17,14 @@ _TOGETHER = re.compile(
     r"|(?<!\S)\S{1,2} = "  # a symbol and its value
     r"|(?<=log) |(?<=\bln) |(?<=·  )[^·\n]{1,36}$"  # a function's argument; a title's last part
     r"|(?<= )[=+−×→≈<>] "  # an operator begins the next line
-    r"| (?=(?:[−\d]\S{0,9}|[A-Z]”?)\.$)"  # a number is not left alone on the last line
+    r"| (?=(?:[−\d]\S{0,9}|[A-Z]”?)[.。]$)"  # a number is not left alone on the last line
     r"|第 |\d [个次轮遍步行列折票倍]|[书表图例] \d"  # in Chinese, a number and what it counts
 )
 _CHINESE = re.compile(f"[{HAN}，：；、]")
-_LOOSE = re.compile(r"[/|}!](?=[^\s/])|[)\]%°](?=[(\[/×−+])|(?<=\S)[×/](?=−)")
+_LOOSE = re.compile(
+    r"[/|}!](?=[^\s/])|[)\]%°](?=[(\[/×−+])|(?<=\S)[×/](?=−)"
+    f"|[{HAN}](?=[{HAN}]。$)"  # nor is one Chinese character left alone
+)
 """Qt would break after these, though no space follows."""
 _VECTOR = re.compile(r"\(((?:−?\d[^\s(),]*, )+)(?:−?\d[^\s(),]*|…)\)")
 _WRAPPED = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignTop | Qt.TextFlag.TextWordWrap
