@@ -1,11 +1,13 @@
 """From a seek to its painted frame, for every learner in every view."""
 
 from collections import defaultdict
+from contextlib import contextmanager
 
 import numpy as np
-from sklearn.linear_model import LogisticRegression
+from sklearn import linear_model
 
-from algorithms import DEMONSTRATIONS, Perceptron
+from algorithms import DEMONSTRATIONS, LDA, LogisticRegression, Perceptron
+from explorer.document.generators import Recipe
 from explorer.document.state import for_classroom
 from explorer.scenes.frame import Frame
 from explorer.scenes.registry import views
@@ -27,7 +29,7 @@ def _seek_time(seek, places):
 
 def _redraw_time(count, seed):
     script = Script(*dataset("moons", count, seed))
-    result = script.result(LogisticRegression())
+    result = script.result(linear_model.LogisticRegression())
     return median_time(lambda _: script.redraw(result), 15)
 
 
@@ -63,33 +65,49 @@ def _view_times(window):
             yield view.name, _seek_time(seek, places)
 
 
-def _runs(seed, only):
+@contextmanager
+def _generated(learner):
+    """The window's own data, whose best possible boundary is known."""
+    with opened(learner) as window:
+        window.session.edit(window.session.state.with_source(Recipe(size=2000)))
+        yield window
+
+
+def _windows(seed, only):
+    """Between them they offer every view."""
     for count in _BARS:
         for name, case in cases(only).items():
             if count in case.seeks:
-                yield name, count, (case.learner, *dataset(case.shape, count, seed))
+                yield name, count, opened(case.learner, *dataset(case.shape, count, seed))
+    others = {
+        "logistic, generated data": _generated(LogisticRegression()),
+        "LDA beside logistic": opened([LDA(), LogisticRegression()], *dataset("moons", 2000, seed)),
+    }
     for name, kind in DEMONSTRATIONS.items():
-        if only in name and kind().task == "demonstration":
-            yield name, 2000, (for_classroom(kind),)
+        if kind().task == "demonstration":
+            others[name] = opened(for_classroom(kind))
+    yield from ((name, 2000, window) for name, window in others.items() if only in name)
 
 
 def seeks(seed, only):
     """Seek to painted frame"""
     redraws, seen = {count: _redraw_time(count, seed) for count in _BARS}, set()
-    for name, count, run in _runs(seed, only):
-        with opened(*run) as window:
+    for name, count, opening in _windows(seed, only):
+        with opening as window:
             window.finish()
             times = list(_view_times(window))
         seen |= {view for view, _seconds in times}
         view, slowest = max(times, key=lambda pair: pair[1])
         detail = ", ".join(f"{view} {1000 * seconds:.1f}" for view, seconds in times)
-        yield ratio(name, f"{count:,}", times[0][1], redraws[count], _BARS[count])
-        cell = ratio(
-            name, f"Slowest view, {count:,}", slowest, redraws[count], _BARS[count], detail
-        )
+        rival = redraws[count], _BARS[count]
+        yield ratio(name, f"{count:,}", times[0][1], *rival)
+        cell = ratio(name, f"Slowest view, {count:,}", slowest, *rival, detail)
         yield cell._replace(text=f"{cell.text} `{view}`")
     if not only:
-        print({view.name for view in views()} - seen)
+        untimed = ", ".join(view.name for view in views() if view.name not in seen)
+        yield Cell(
+            "Views timed", "2,000", f"{len(seen)} of {len(views())}", not untimed, None, untimed
+        )
 
 
 def _member(window, member):

@@ -25,4 +25,5 @@ CASES = {
     "network Adam, by points": Case(
         NeuralNetwork(batch_size=1, max_iter=1), "moons", seeks=(), update_bar=100
     ),
+    "network, stopping early": Case(NeuralNetwork(early_stopping=True), "moons", seeks=(2000,)),
 }

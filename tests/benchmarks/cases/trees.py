@@ -9,4 +9,6 @@ CASES = {
     "C4.5": Case(C45(), "moons", sizes=SIZES),
     "regression tree": Case(RegressionTree(), "wave", DecisionTreeRegressor(), sizes=SIZES),
     "oblique tree": Case(ObliqueTree(), "moons", sizes=SIZES),
+    "C4.5, pruned": Case(C45(pruning="pessimistic"), "moons", seeks=(2000,)),
+    "CART on 20 features": Case(CART(), "redundant", seeks=(2000,)),
 }

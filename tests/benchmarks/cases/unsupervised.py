@@ -19,4 +19,5 @@ CASES = {
         growth=100,
         rounds=("max_iter", 250, 2500),
     ),
+    "t-SNE on the plane": Case(TSNE(max_iter=250), "three", seeks=(2000,)),
 }
