@@ -20,7 +20,7 @@ from explorer.scenes.frame import Frame
 from explorer.scenes.geometry import Viewport
 from explorer.scenes.marks import Contours, Dots, Field, Grid, Mark, Tone
 from explorer.scenes.regions import BOUNDARY_WIDTH, outline, regions, sample, top_two
-from explorer.scenes.trees.plane import margins
+from explorer.scenes.trees.plane import margins, poles
 from explorer.scenes.view import Look
 from explorer.scenes.workings import (
     Appearance,
@@ -85,12 +85,9 @@ regions.register(WeightedVote, vote_regions)
 
 def correction(frame: Frame, tree: Any, grid: Grid, number: int, depth: float) -> Field:
     """A regression member, shaded by which way it pulls the prediction."""
-    classes = frame.whole_data.classes
     middle = frame.model.roster.start if isinstance(frame.model, Bagged) else 0
     values = tree.surface(*grid) - middle
-    tones: Sequence[Tone] = frame.tones_of(classes) or (0, 1)
-    if len(tones) > 2:
-        tones = "soft", tones[number % len(tones)]
+    tones = poles(frame, number)
     return Field(grid, values / (np.abs(values).max() or 1), tones, depth=depth, key="regions")
 
 

@@ -48,9 +48,10 @@ def subject(frame: Frame) -> int:
 
 
 def span(frame: Frame) -> tuple[float, float]:
-    """The range of a regression tree's targets."""
+    """The range of a regression tree's targets. In a classifier they pull either way from 0."""
     y = getattr(frame.member.search.criterion, "y", frame.member.nodes.output)
-    return frame.once_a_run("tree span", frame.step.path, lambda: (y.min(), y.max()))
+    low, high = frame.once_a_run("tree span", frame.step.path, lambda: (y.min(), y.max()))
+    return (low, high) if frame.problem.regression else (min(low, -high), max(high, -low))
 
 
 def node_tones(frame: Frame) -> tuple[Array, list[Tone]]:

@@ -150,11 +150,19 @@ def shades(tree: Tree, low: float, high: float) -> tuple[Array, list[Tone]]:
     return np.rint(places * (_SHADES - 1)).astype(np.intp), tones
 
 
-def terraces(tree: Tree, viewport: Viewport, low: float, high: float) -> list[Mark]:
+def poles(frame: Frame, number: int) -> Sequence[Tone]:
+    """The tones for low and high outputs of an ensemble's regression tree of this ``number``."""
+    tones = frame.tones_of(frame.whole_data.classes) or [0, 1]
+    return tones if len(tones) == 2 else ("soft", tones[number % len(tones)])
+
+
+def terraces(
+    tree: Tree, viewport: Viewport, low: float, high: float, ends: Sequence[Tone]
+) -> list[Mark]:
     """A regression on two features, shaded as ``relief`` shades any other."""
     cuts = outline(tree, viewport, opacity=0.6, label=_("cut"))
     places = np.linspace(-1, 1, _SHADES)
-    tones = (places > 0).astype(int).tolist()
+    tones = [ends[int(place > 0)] for place in places]
     return _painted(tree, viewport, shades(tree, low, high)[0], tones, 0.39 * abs(places)) + cuts
 
 

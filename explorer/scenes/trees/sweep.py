@@ -23,7 +23,16 @@ from explorer.scenes.trees.common import (
     span,
     subject,
 )
-from explorer.scenes.trees.plane import across, chord, framed, margins, normal_of, region, terraces
+from explorer.scenes.trees.plane import (
+    across,
+    chord,
+    framed,
+    margins,
+    normal_of,
+    poles,
+    region,
+    terraces,
+)
 from explorer.scenes.view import Chart, Cue, Look
 from explorer.scenes.workings import motion, picture, predictions, probe_note, surroundings, thinned
 
@@ -130,7 +139,8 @@ def _cut_marks(frame: Frame, node: int, corners: Array, viewport: Viewport) -> l
 def partition(frame: Frame, viewport: Viewport) -> list[Mark]:
     tree = frame.member
     if isinstance(tree, ValueTree) and tree.n_features == 2:
-        return frame.once("regions", viewport, lambda: terraces(tree, viewport, *span(frame)))
+        ends = poles(frame, frame.step.path[0] if frame.step.path else 0)
+        return frame.once("regions", viewport, lambda: terraces(tree, viewport, *span(frame), ends))
     return predictions(frame, viewport)
 
 
