@@ -72,14 +72,18 @@ def run_of(learner: Learner, data: Data) -> Run:
     return iter([Step(_ONE_CLASS, Facts(baseline(data), (), {"label": data.classes.item()}))])
 
 
-def fitted(learner: Learner, data: Data, rows: Array | None = None) -> Job[Any]:
-    """The final model, trained on ``rows`` or on all."""
+def last_step(learner: Learner, data: Data, rows: Array | None = None) -> Job[Step]:
+    """Of training on ``rows`` or on all."""
     last = None
     for step in run_of(learner, data if rows is None else part(data, rows)):
         last = step or last
         yield None
     assert last
-    return last.model
+    return last
+
+
+def fitted(learner: Learner, data: Data, rows: Array | None = None) -> Job[Any]:
+    return (yield from last_step(learner, data, rows)).model
 
 
 def codes_of(predicted: Array, classes: Array) -> Array:

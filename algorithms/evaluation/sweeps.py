@@ -19,7 +19,7 @@ from algorithms.core.parameters import Number
 from algorithms.core.standardised import Standardised
 from algorithms.core.step import Facts, Phase, Run, Step
 from algorithms.core.wording import as_error
-from algorithms.evaluation.fitting import error_of, fitted
+from algorithms.evaluation.fitting import error_of, last_step
 from algorithms.evaluation.splits import Split, Splits, k_fold
 
 Measure = Callable[[Any, Data, Split], Job[Mapping[str, float]]]
@@ -75,6 +75,9 @@ _MOST = _BEST.but(
         " More points help while a gap remains."
     )
 )
+_SHORT = N_(
+    "Ē = {total} / {folds} = {held_out}\n{short} of the {folds} fits stopped at a limit or diverged"
+)
 _NONE = _BEST.but(kind="limit", sentence=N_("No position could be trained. {reason}"), working="")
 
 
@@ -121,6 +124,8 @@ class Position(NamedTuple):
     """Each measure, with an entry for each fold."""
     model: Any
     """The first fold's."""
+    short: int
+    """How many of the fits stopped at a limit or diverged."""
 
     def mean(self, name: str) -> float:
         return float(self.scores[name].mean())
@@ -177,19 +182,22 @@ class Sweep:
         return min(self.positions, key=lambda position: round(position.mean("held_out"), 12))
 
     def _position(self, value: Any) -> Job[Position]:
-        found, first = [], None
+        found, first, short = [], None, 0
         for fold in self.splits:
             learner, split = self.setup(value, fold)
-            model = yield from fitted(learner, self.data, split.train)
+            last = yield from last_step(learner, self.data, split.train)
+            model, short = last.model, short + (last.kind != "converged")
             found.append((yield from self.measure(model, self.data, split)))
             first, self.fits = first or model, self.fits + 1
-        return Position(value, {k: np.array([f[k] for f in found]) for k in found[0]}, first)
+        return Position(value, {k: np.array([f[k] for f in found]) for k in found[0]}, first, short)
 
     def _step(self, phase: Phase, position: Position) -> Step:
         shown = partial(as_error, regression=not len(self.data.classes))
         values = {name: shown(position.mean(name)) for name in position.scores}
         about = {"name": self.name, "value": position.value, "folds": len(self.splits)}
         total = {"total": shown(float(position.scores["held_out"].sum()))}
+        if position.short:
+            phase, about["short"] = phase.but(working=_SHORT), position.short
         scores = {"held_out": values["held_out"]} if phase.kind == "position" else None
         return Step(phase, Facts(position.model, (), values | about | total), scores)
 

@@ -121,7 +121,8 @@ class Perceptron(Learner):
         )
 
     def _two_classes(self, data: Data) -> Run:
-        problem, random = Problem(data, self.eta0), np.random.default_rng(self.random_state)
+        random = np.random.default_rng(self.random_state)
+        problem = Problem(data, self.eta0, min(1, 1 / self.eta0) if self.init == "random" else 1)
         u = np.zeros(data.features + 1)
         if self.init == "random":
             u = random.normal(size=len(u)).round(2) / self.eta0

@@ -105,13 +105,14 @@ class Problem:
     rounding leaves of a zero in w or in a margin counts as zero.
     """
 
-    def __init__(self, data: Data, rate: float) -> None:
+    def __init__(self, data: Data, rate: float, finest: float = 1) -> None:
+        """``finest`` is the size of the starting u, if that is less than an update's."""
         self.data, self.rows, self.rate = data, data.active, rate
         signs = data.signs[self.rows, None]
         self.signed = np.asfortranarray(np.hstack([data.X[self.rows] * signs, signs]))
         self.weights = data.weights[self.rows]
         self.moves = np.ascontiguousarray(self.signed * self.weights[:, None])
-        self.dust = 1e-13 * self.weights.max() * np.abs(self.signed).max(axis=0)
+        self.dust = 1e-13 * finest * self.weights.max() * np.abs(self.signed).max(axis=0)
         self.dust[-1] = 0.0
         # However large the features, a margin that b alone provides is no rounding error.
         self.zero = np.minimum(np.abs(self.signed) @ self.dust, 1e-3 * self.weights.max())

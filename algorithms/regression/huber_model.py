@@ -33,12 +33,12 @@ def best_scale(residuals: Array, shares: Array, epsilon: float, guess: float) ->
     That mean is concave and piecewise linear in σ², so Newton's method ends on it exactly.
     """
     squares = np.square(residuals)
-    terms = np.array([shares, shares * squares])
+    parts = shares * squares
 
     def improved(variance: float) -> float:
-        share, mean = terms.dot((squares <= epsilon**2 * variance).astype(float)).tolist()
-        room = 1 - epsilon**2 * (1 - share)
-        return mean / room if room > 1e-12 else float(shares @ squares)
+        beyond = (squares > epsilon**2 * variance).astype(float)
+        room = 1 - epsilon**2 * float(shares.dot(beyond))
+        return float(parts.dot(1 - beyond)) / room if room > 1e-12 else float(parts.sum())
 
     variance = improved(guess**2)  # at or above the answer, and from there it only falls
     while variance and (lower := improved(variance)) < variance:

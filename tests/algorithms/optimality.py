@@ -53,6 +53,9 @@ def _huber(learner, model, X, y):
         return (pulls + learner.alpha * np.sum(w**2) / 2) / len(X)
 
     _assert_least(loss, model.predict(X), model.coef, X)
+    if learner.solver == "irls" and not learner.scale:
+        spread = np.sqrt(np.mean(np.minimum(abs(y - model.predict(X)), model.delta) ** 2))
+        assert model.scale == pytest.approx(spread, rel=1e-3, abs=1e-6)
 
 
 def _logistic(learner, model, X, y):

@@ -239,3 +239,10 @@ def test_diversity_is_what_an_ensemble_gains_over_its_members():
     found = finish(diversity(finish(fitted(learner, data, split.train)), data, split))
     assert found["held_out"] == pytest.approx(found["members"] - found["diversity"])
     assert found["diversity"] > 0
+
+
+def test_a_sweep_owns_up_to_fits_that_stopped_short():
+    learner = LinearRegression(solver="gd", max_iter=200)
+    sweep = ours.validation_curve(learner, *sloped(0, 30, 1), "degree", [1, 9])
+    assert [position.short for position in sweep.positions] == [0, 5]
+    assert "5 of the 5 fits stopped" in [*filter(None, sweep.run())][2].working

@@ -130,6 +130,10 @@ class Sweeping(Refitting):
         means = np.fmin([[p.mean(line) for p in positions] for line in self.lines], LARGEST)
         top = min(means.max(), 6 * np.median(means.max(axis=0)) or np.inf) if positions else 1.0
         marks = _lines(xs, positions, self.lines, "training" in self.lines)
+        if short := [
+            [x, p.mean("held_out")] for x, p in zip(xs, positions, strict=True) if p.short
+        ]:
+            marks.append(Dots(np.array(short), 13, "cross", label=_("training stopped short")))
         told = timeline.steps[look.secondary] if self.running(look) or timeline.done else None
         for k, position in enumerate(positions):
             if told and told.values.get("value") == position.value:

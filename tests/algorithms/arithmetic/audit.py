@@ -89,7 +89,12 @@ def assert_shows(step, worked):
         try:
             if name not in worked:
                 assert isinstance(own[name], str) and not numbers_in(text), "not worked out"
-            elif isinstance(value := worked[name], str) or spec in ("class", "feature", "sub"):
+            elif isinstance(value := worked[name], str) or spec in (
+                "class",
+                "feature",
+                "sub",
+                "power",
+            ):
                 assert np.array_equal(own[name], value)
             elif isinstance(value, Roughly):
                 assert own[name] == pytest.approx(value.value, abs=value.within)

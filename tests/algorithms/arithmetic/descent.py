@@ -153,7 +153,7 @@ _perceptron = partial(ml.Perceptron, eta0=0.3, max_iter=3)
 @audits(ml.Perceptron(order="first"), ml.Perceptron(order="first", form="dual"), on=LI_HANG)
 @audits(ml.Perceptron(order="worst"), on=separable(1, 12))
 @audits(_perceptron(), _perceptron(form="dual", shuffle=True), _perceptron(pocket=True))
-@audits(_perceptron(init="random"))
+@audits(_perceptron(init="random"), _perceptron(init="random", eta0=1e30))
 def perceptron(run):
     learner, X, rate = run.learner, run.X, run.learner.eta0
     signs, alphas = np.where(run.y == run.y.max(), 1, -1), np.zeros(len(X))

@@ -32,7 +32,7 @@ _SPELLINGS = {
     r"\+ ε\)": "+ 1e-8)",
     r"√": "sqrt",
     r"⌊(.*)⌋": r"floor(\1)",
-    r"²": "**2",
+    r"[⁰¹²³⁴⁵⁶⁷⁸⁹]+": lambda power: f"**{power[0].translate(_RAISED)}",
     r"\^": "**",
     r"[×⊙]": "*",
     r"\)·\(": ")@(",
@@ -111,7 +111,7 @@ def assert_adds_up(working):
         known = [(side, found) for side in sides if (found := evaluate(side, symbols))]
         for side in sides:
             bare = side.count("(") == side.count(")") and not re.search(
-                r"[^\W\d²]|[…→*∅<>\[]", side
+                r"[^\W\d⁰¹²³⁴⁵⁶⁷⁸⁹]|[…→*∅<>\[]", side
             )
             assert len(sides) == 1 or not bare or side in dict(known), f"cannot read {side}"
         for (left, (one, slack)), (right, (other, more)) in pairwise(known):

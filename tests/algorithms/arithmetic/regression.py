@@ -79,7 +79,7 @@ def coordinates(run):
 @audits(
     ml.HuberRegression(alpha=0.5, tol=0.01),
     ml.HuberRegression(scale=0.4, max_iter=2),
-    ml.HuberRegression(epsilon=50),
+    ml.HuberRegression(epsilon=1e30),
     on=awry(0)[:2],
 )
 def reweighting(run):
