@@ -206,6 +206,10 @@ class Text(Mark):
     """It stays where it is put even at the edge, instead of moving into view or vanishing."""
 
 
+class Figure(Text):
+    """One line of a table, to the left or right of ``at``. It seldom recurs, so is never cached."""
+
+
 @dataclass(eq=False, repr=False)
 class Formula(Mark):
     """LaTeX, shrunk if need be to the chart's width. Each string is typeset once and kept, which

@@ -2,6 +2,7 @@
 
 from functools import lru_cache, singledispatch
 from typing import Any
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
@@ -17,6 +18,9 @@ from explorer.scenes.wishes import Select
 
 _BATCH = 32
 _MOST_COLUMNS = 60
+_MOST_KEPT = 2000
+_written: WeakKeyDictionary[Problem, dict[int, list[Cell]]] = WeakKeyDictionary()
+"""Rows as text, which is the same at every step."""
 
 
 @singledispatch
@@ -37,6 +41,15 @@ def row_headers(problem: Problem) -> list[str]:
 
 def row_cells(problem: Problem, row: int) -> list[Cell]:
     """One of the table's rows: its number, its features in the learner's order, and its target."""
+    written = _written.setdefault(problem, {})
+    if row not in written:
+        if len(written) >= _MOST_KEPT:
+            del written[next(iter(written))]
+        written[row] = _cells(problem, row)
+    return written[row].copy()
+
+
+def _cells(problem: Problem, row: int) -> list[Cell]:
     cells = [Cell(str(row + 1), "soft")]
     for column in (problem.dataset.columns[k] for k in _shown(problem)):
         if (value := column.value(row)) is None:

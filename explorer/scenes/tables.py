@@ -2,8 +2,9 @@
 
 import math
 import re
+from bisect import bisect_left
 from collections.abc import Callable, Sequence
-from functools import lru_cache
+from functools import cache, lru_cache
 from typing import NamedTuple
 from unicodedata import east_asian_width
 
@@ -12,7 +13,7 @@ import numpy as np
 from algorithms.core.arrays import Array
 from algorithms.core.i18n import _
 from explorer.scenes.geometry import Viewport
-from explorer.scenes.marks import Boxes, Dots, Mark, Segments, Text, Tone
+from explorer.scenes.marks import Boxes, Dots, Figure, Mark, Segments, Tone
 from explorer.scenes.view import Chart, Cue, Page, Place
 from explorer.scenes.wishes import Wish
 
@@ -55,11 +56,17 @@ _LETTERS = {
 """Pixels at the usual size, for those that are not about as wide as a digit."""
 
 
+@cache
+def _letter_width(letter: str) -> float:
+    return _LETTERS.get(letter) or (12.5 if east_asian_width(letter) in "WF" else 7.4)
+
+
 @lru_cache(4096)
 def text_width(text: str) -> float:
-    return sum(_LETTERS.get(c) or (12.5 if east_asian_width(c) in "WF" else 7.4) for c in text)
+    return sum(map(_letter_width, text))
 
 
+@lru_cache(4096)
 def clipped(text: str, room: float) -> str:
     """On one line, and cut short with an ellipsis if it needs more than ``room`` pixels."""
     text = " ".join(text[:200].splitlines())
@@ -91,21 +98,22 @@ class _Layout:
             )
             for name, cells in zip(headers, columns, strict=True)
         ]
-        self.widths = np.minimum(widths, _WIDEST) + 2 * _PAD
+        self.widths = [min(width, _WIDEST) + 2 * _PAD for width in widths]
+        self.width = sum(self.widths)
         bodies = (cells[:-1] if footer and len(cells) > 1 else cells for cells in columns)
         self.numeric = [all(_is_number(c.text) and c.symbol is None for c in cs) for cs in bodies]
 
-    def edges(self, viewport: Viewport) -> Array:
+    def edges(self, viewport: Viewport) -> list[float]:
         """Spare room is shared out, up to a point."""
-        widths = self.widths * self.squeeze(viewport.width)
+        widths = np.array(self.widths) * self.squeeze(viewport.width)
         spare = np.clip((viewport.width - widths.sum()) / len(widths), 0, 40)
-        return np.append(0, np.cumsum(widths + spare))
+        return [0.0, *np.cumsum(widths + spare).tolist()]
 
     def squeeze(self, room: float) -> float:
         """The type is up to two sizes smaller if that lets all the columns show."""
-        return next((k for k in _SIZES if k * self.widths.sum() <= room), 1)
+        return next((k for k in _SIZES if k * self.width <= room), 1)
 
-    def marks(self, row: Row, top: float, edges: Array, viewport: Viewport) -> list[Mark]:
+    def marks(self, row: Row, top: float, edges: list[float], viewport: Viewport) -> list[Mark]:
         marks: list[Mark] = []
         middle, opacity = top - ROW / 2, 0.5 if row.faded else 1.0
         if row.lit is not None or (row.heading and not row.plain):
@@ -114,10 +122,12 @@ class _Layout:
         scale = self.squeeze(viewport.width)
         pad = _PAD * scale
         if row.heading:
-            edges = np.array([viewport.x0, viewport.x1])
+            edges = [viewport.x0, viewport.x1]
         for k, cell in enumerate(map(_cell, row.cells)):
             left, right = edges[k], edges[k + 1]
-            if right < viewport.x0 or left > viewport.x1:
+            if left > viewport.x1:
+                break
+            if right < viewport.x0:
                 continue
             if cell.fill:
                 box = np.array([[left, right, top - ROW, top]])
@@ -133,10 +143,12 @@ class _Layout:
                 left += _SYMBOL * scale
             to_right, room = self.numeric[k] and not row.heading, right - left - 2 * pad
             room += 1.5 * pad * to_right  # a longer number than those measured may take the padding
-            fitting = (s for s in _SIZES if s <= scale and s * text_width(cell.text) <= room + 0.5)
-            size = scale if row.heading else next(fitting, _SIZES[-1] if to_right else scale)
+            size, needed = scale, text_width(cell.text)
+            if not row.heading and scale * needed > room + 0.5:
+                fitting = (s for s in _SIZES if s * needed <= room + 0.5)
+                size = next(fitting, _SIZES[-1] if to_right else scale)
             marks.append(
-                Text(
+                Figure(
                     (right - pad if to_right else left + pad, middle),
                     clipped(cell.text, room / size),
                     (-1 if to_right else 1, 0),
@@ -191,7 +203,7 @@ def table_chart(
         return marks
 
     def under(at: Array, viewport: Viewport) -> tuple[int, int] | None:
-        index, column = int(-at[1] // ROW) - 1, int(layout.edges(viewport).searchsorted(at[0])) - 1
+        index, column = int(-at[1] // ROW) - 1, bisect_left(layout.edges(viewport), at[0]) - 1
         covered = at[1] > viewport.y1 - ROW or (footer and at[1] < viewport.y0 + ROW)
         inside = 0 <= index < count and 0 <= column < len(headers)
         return (index, column) if inside and not covered else None
@@ -199,7 +211,7 @@ def table_chart(
     span = (follow, follow) if isinstance(follow, int | np.integer) else follow
     depths = span and (ROW * span[0], ROW * (span[1] + 2 + (footer is not None)))
     return Chart(
-        Page(float(layout.widths.sum()), height, depths, 10 / 12),
+        Page(layout.width, height, depths, 10 / 12),
         draw,
         title=title,
         hint=hint,

@@ -6,7 +6,7 @@ import numpy as np
 from PySide6.QtCore import QRectF, QSizeF, Qt
 from PySide6.QtGui import QFontMetricsF, QPainter, QPen
 
-from explorer.scenes.marks import Crowd, Text, Tone
+from explorer.scenes.marks import Crowd, Figure, Text, Tone
 from explorer.ui.drawing.breaking import headroom, unbroken
 from explorer.ui.drawing.stamps import Stamp
 from explorer.ui.drawing.surface import Surface
@@ -20,6 +20,15 @@ _FLAGS = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter | Qt.TextFla
 
 def _wrapping(text: str, longest: int) -> str:
     return unbroken(text) if 8 * len(text) > longest else text
+
+
+_ONE_LINE = [
+    int(
+        side | Qt.AlignmentFlag.AlignVCenter | Qt.TextFlag.TextSingleLine | Qt.TextFlag.TextDontClip
+    )
+    for side in (Qt.AlignmentFlag.AlignLeft, Qt.AlignmentFlag.AlignRight)
+]
+_ROOM = 2000
 
 
 @lru_cache(4096)
@@ -62,23 +71,36 @@ def _lettering(text: Text, surface: Surface) -> Stamp:
     return lettered(text.text, surface.theme, text.tone, size, text.bold, text.boxed, longest)
 
 
-def _place(text: Text, surface: Surface) -> QRectF | None:
+def _corner(text: Text, stamp: Stamp, surface: Surface) -> tuple[float, float] | None:
     """Moved, if need be, to lie wholly in view; ``None`` if its anchor is out of view."""
-    at, (width, height) = surface.point(text.at), surface.viewport[4:]
-    if not (text.loose or (-2 <= at.x() <= width + 2 and -2 <= at.y() <= height + 2)):
+    (x, y), (width, height) = (
+        surface.viewport.to_pixels(text.at[0], text.at[1]),
+        surface.viewport[4:],
+    )
+    if not (text.loose or (-2 <= x <= width + 2 and -2 <= y <= height + 2)):
         return None
-    stamp = _lettering(text, surface)
     w, h = stamp.width, stamp.height
-    x = at.x() - w / 2 + text.side[0] * (w / 2 + text.gap)
-    y = at.y() - h / 2 - text.side[1] * (h / 2 + text.gap)
-    if text.loose:
-        return QRectF(x, y, w, h)
-    return QRectF(max(0, min(x, width - w)), max(0, min(y, height - h)), w, h)
+    x += text.side[0] * (w / 2 + text.gap) - w / 2
+    y -= text.side[1] * (h / 2 + text.gap) + h / 2
+    return (x, y) if text.loose else (max(0, min(x, width - w)), max(0, min(y, height - h)))
+
+
+def _place(text: Text, surface: Surface) -> QRectF | None:
+    corner = _corner(text, stamp := _lettering(text, surface), surface)
+    return None if corner is None else QRectF(*corner, stamp.width, stamp.height)
 
 
 def draw_text(text: Text, surface: Surface) -> None:
-    if text.text and (rect := _place(text, surface)):
-        _lettering(text, surface).put(surface, rect.x(), rect.y())
+    if text.text and (corner := _corner(text, stamp := _lettering(text, surface), surface)):
+        stamp.put(surface, *corner)
+
+
+def draw_figure(figure: Figure, surface: Surface) -> None:
+    x, y = map(round, surface.viewport.to_pixels(figure.at[0], figure.at[1]))
+    painter, before = surface.painter, figure.side[0] < 0
+    painter.setPen(surface.theme.colour(figure.tone))
+    painter.setFont(font(round(SIZE * figure.scale), figure.bold))
+    painter.drawText(x - _ROOM * before, y - SIZE, _ROOM, 2 * SIZE, _ONE_LINE[before], figure.text)
 
 
 def draw_crowd(crowd: Crowd, surface: Surface) -> None:

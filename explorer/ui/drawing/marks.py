@@ -15,7 +15,7 @@ from explorer.scenes.geometry import Polygon, Viewport, cut
 from explorer.scenes.marks import Mark
 from explorer.ui.drawing.fields import PALE, draw_field, draw_tiles
 from explorer.ui.drawing.formula import draw_formula
-from explorer.ui.drawing.lettering import draw_crowd, draw_text
+from explorer.ui.drawing.lettering import draw_crowd, draw_figure, draw_text
 from explorer.ui.drawing.surface import Surface, blank, polygon, primitives
 from explorer.ui.drawing.symbols import draw_cloud, draw_dots
 
@@ -40,6 +40,7 @@ def draw(mark: Mark, surface: Surface) -> None:
 draw.register(marks.Dots, draw_dots)
 draw.register(marks.Cloud, draw_cloud)
 draw.register(marks.Text, draw_text)
+draw.register(marks.Figure, draw_figure)
 draw.register(marks.Crowd, draw_crowd)
 draw.register(marks.Formula, draw_formula)
 draw.register(marks.Field, draw_field)
