@@ -45,6 +45,13 @@ def circle(sides: int = 96) -> Array:
     return heading(np.linspace(0, 360, sides + 1))
 
 
+def fit_curves(xy: Array, padding: float) -> Bounds:
+    """For scores against a count. Level ones have no use for the count's spread."""
+    if len(xy) and not np.ptp(xy[:, 1]):
+        xy = np.vstack([xy, xy[0] + np.array([0, 0.1 * abs(xy[0, 1]) or 0.1])])
+    return fit(xy, padding)
+
+
 def ellipse(centre: Array, covariance: Array, deviations: float = 1.0) -> Array:
     """A closed path, so many standard deviations from the centre. It eases smoothly."""
     variances, directions = np.linalg.eigh(covariance)

@@ -8,7 +8,7 @@ from algorithms import Model
 from algorithms.core.arrays import Array
 from algorithms.core.i18n import N_, _
 from explorer.scenes.frame import Frame
-from explorer.scenes.geometry import Viewport, fit, notch
+from explorer.scenes.geometry import Viewport, fit_curves, notch
 from explorer.scenes.marks import Dots, Group, Mark, Path, Tone
 from explorer.scenes.regions import outline
 from explorer.scenes.view import Chart, Cue, Draw, Look
@@ -57,10 +57,10 @@ def progress_chart(frame: Frame, look: Look, titles: Mapping[str, str] | None = 
         plotted, log = heights([scores for _places, scores in series])
         return [np.column_stack([s[0], h]) for s, h in zip(series, plotted, strict=True)], log
 
-    lines, log = frame.once_a_run("curves", tuple(titles), curves)
+    lines, log = frame.once_a_run(f"curves {list(titles)}", None, curves)
     labels = [_(title) for title in titles.values()]
     layer = frame.once_a_run(
-        "curve layer",
+        f"curve layer {list(titles)}",
         tuple(labels),
         lambda: Group(
             [
@@ -92,7 +92,7 @@ def progress_chart(frame: Frame, look: Look, titles: Mapping[str, str] | None = 
     floor = [[0, everything[:, 1].min() if log else 0], [frame.timeline.last, everything[0, 1]]]
     measure = next(name for word, name in _MEASURES.items() if word in " ".join(titles.values()))
     return Chart(
-        fit(np.vstack([everything, floor]), 0.04),
+        fit_curves(np.vstack([everything, floor]), 0.04),
         draw,
         (_("step"), labels[0] if len(labels) == 1 else _(measure)),
         percent=are_rates(frame, titles.values()),

@@ -46,8 +46,8 @@ class RolePicker(QWidget):
             if c.numeric and k not in dataset.targets
         }
         across, up = (*dataset.axes, None, None)[:2]
-        self.target.offer(names | {None: _("none")}, next(iter(dataset.targets), None))
-        scopes: dict[bool | None, str] = {False: _("the axes"), True: _("all the columns")}
+        self.target.offer(names | {None: _("None")}, next(iter(dataset.targets), None))
+        scopes: dict[bool | None, str] = {False: _("The axes"), True: _("All the columns")}
         self.scope.offer(
             scopes if wide is not None else {None: _("Automatic")} | scopes,
             dataset.wide if wide is None else wide,

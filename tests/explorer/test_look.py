@@ -216,3 +216,9 @@ def test_a_view_is_not_empty_at_the_end(open_window, learner, tab):
     user = open_window(learner)
     user.open_tab(tab)
     assert user.charts
+
+
+def test_errors_that_are_all_nought_get_a_modest_axis(open_window):
+    user = open_window(CrossValidation(estimator=SVM()))
+    user.open_tab("Progress")
+    assert -0.02 < user.charts[0].view.y0 < 0 < user.charts[0].view.y1 < 0.2

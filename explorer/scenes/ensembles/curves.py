@@ -14,7 +14,7 @@ from algorithms.ensembles.model import Bagged, Ensemble, Vote, winners
 from explorer.document.dataset import Part
 from explorer.scenes.ensembles.members import EnsembleView, require_members, round_ends
 from explorer.scenes.frame import Frame, Unavailable
-from explorer.scenes.geometry import Viewport, fit, notch
+from explorer.scenes.geometry import Viewport, fit_curves, notch
 from explorer.scenes.marks import Dots, Group, Mark, Path, Tone
 from explorer.scenes.view import Chart, Cue, Look
 from explorer.scenes.wishes import Seek
@@ -86,7 +86,7 @@ def _by_members(
         return ends[min(count, len(ends) - 1)]
 
     return Chart(
-        fit(np.vstack([*lines, [[0, level], [last, level]]]), 0.05),
+        fit_curves(np.vstack([*lines, [[0, level], [last, level]]]), 0.05),
         draw,
         (_("members"), axis),
         title,

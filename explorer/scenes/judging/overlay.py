@@ -26,7 +26,7 @@ from explorer.scenes.general.judged import (
 )
 from explorer.scenes.general.measures import matrix_of
 from explorer.scenes.general.roc_charts import sweep_of
-from explorer.scenes.geometry import Viewport, fit
+from explorer.scenes.geometry import Viewport, fit_curves
 from explorer.scenes.judging.curve_charts import Traced, overlaid, traced
 from explorer.scenes.marks import Dots, Mark, Path, Segments, Tone
 from explorer.scenes.progress import are_rates, heights, step_cue
@@ -153,7 +153,7 @@ def _by_step(
         return max(0, round(10 ** at[0] - 1 if log_x else at[0]))
 
     return Chart(
-        fit(np.vstack(lines), 0.05) if lines else (0, 1, 0, 1),
+        fit_curves(np.vstack(lines), 0.05) if lines else (0, 1, 0, 1),
         draw,
         (_("step + 1") if log_x else _("step"), name),
         log_x=log_x,
