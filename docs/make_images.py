@@ -37,7 +37,7 @@ def take(window, name, wait=500):
             painter.fillRect(picture.rect(), "#50000000")
             painter.drawPixmap(window.rect().center() - dialog.rect().center(), dialog.grab())
     image = Image.frombytes("RGBX", picture.size().toTuple(), bytes(picture.constBits()))
-    image.convert("RGB").quantize(kmeans=1).save(FOLDER / f"{name}.png", optimize=True)
+    image.convert("RGB").save(FOLDER / f"{name}.png", optimize=True)
 
 
 def step_an_svm(window):

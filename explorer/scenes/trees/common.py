@@ -80,7 +80,8 @@ def contents(frame: Frame, summary: Array) -> str:
 
 
 def asked(frame: Frame, node: int) -> str:
-    return question(frame.member, frame.member.nodes.tests, node, frame.problem.names)
+    tree, names = frame.member, frame.problem.names
+    return frame.once(f"asked {node}", None, lambda: question(tree, tree.nodes.tests, node, names))
 
 
 def describe(frame: Frame, node: int) -> str:

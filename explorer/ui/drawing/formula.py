@@ -33,7 +33,7 @@ def svg(latex: str) -> bytes:
 
     ziamath.config.svg2 = False  # QtSvg cannot follow SVG 2's references
     latex = re.sub(r"\\(theta|kappa)", r"\\mathrm{\\\1}", latex)  # in italics they pass for ϑ and x
-    latex = re.sub(r"(?<==) *-", " {-}", latex)  # or a sign is spaced as a subtraction
+    latex = re.sub(r"(?<=[=(]) *-", " {-}", latex)  # or a sign is spaced as a subtraction
     return str(ziamath.Latex(latex, size=_SIZE, color="#010203").svg()).encode()
 
 
