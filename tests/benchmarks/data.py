@@ -25,6 +25,8 @@ def _regression(shape, count, seed):
     if shape in ("line", "plane"):
         features = 1 + (shape == "plane")
         return datasets.make_regression(count, features, noise=15, bias=20, random_state=seed)
+    if shape == "measurements":
+        return datasets.make_regression(count, 50, noise=15, random_state=seed)
     if shape == "wave":
         X = random.uniform(-3, 3, (count, 3))
         return X[:, :2], np.sin(X[:, 0]) * X[:, 1] + 0.1 * X[:, 2]
@@ -41,6 +43,10 @@ def _regression(shape, count, seed):
 def _wide(shape, count, seed):
     if shape == "wide":
         return datasets.make_blobs(count, 10, centers=5, random_state=seed)
+    if shape == "table":
+        return datasets.make_classification(
+            count, 50, n_informative=10, n_redundant=0, random_state=seed
+        )
     if shape == "roll":
         return datasets.make_swiss_roll(count, noise=0.3, random_state=seed)
     if shape == "low rank":
@@ -71,7 +77,7 @@ def _classes(shape, count, seed):
 
 
 def dataset(shape, count, seed):
-    if shape in ("line", "plane", "wave", *_OTHERS["regression"]):
+    if shape in ("line", "plane", "wave", "measurements", *_OTHERS["regression"]):
         return _regression(shape, count, seed)
-    wide = shape in ("wide", *_OTHERS["projection"])
+    wide = shape in ("wide", "table", *_OTHERS["projection"])
     return (_wide if wide else _classes)(shape, count, seed)

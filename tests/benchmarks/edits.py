@@ -79,6 +79,8 @@ def _stalls(window):
         window.player.jump(None, secondary=False)
 
     for place, view in enumerate(window.linked.views):
+        if view not in window.linked.views:  # it was only for a kind of step that has passed
+            continue
         longest_stall(partial(window.linked.choose, view), done, 0.05)  # for first imports
         yield view.name, 1000 * longest_stall(edit, done, 0.25 if place else 2)
 

@@ -13,6 +13,7 @@ from tests.benchmarks.script import Script
 
 _HELD_OUT = 2000
 _INSTANT = 0.016
+_WIDE = "2,000 × 50"
 
 
 def _quality(task, model, X, y):
@@ -37,7 +38,12 @@ def _race(case, shape, count, seed):
 
     def fit(_):
         last["model"] = model = learner.fit(script.X, script.y, observer=[].append)
-        last["ours"] = model.embedding if projects else model.surface(script.xs, script.ys)
+        if projects:
+            last["ours"] = model.embedding
+        elif X.shape[1] > 2:
+            model.predict(script.X)
+        else:
+            model.surface(script.xs, script.ys)
 
     ours = median_time(fit, 7)
     theirs = median_time(lambda _: last.update(theirs=script.result(rival)), 5)
@@ -45,6 +51,10 @@ def _race(case, shape, count, seed):
     rows = slice(count) if projects else slice(count, None)
     good, usual = (_quality(learner.task, model, X[rows], y[rows]) for model in pair)
     return ours, theirs, good - usual
+
+
+def _slow(ours, theirs):
+    return ours >= max(2 * theirs, _INSTANT)
 
 
 def fits(seed, only):
@@ -57,21 +67,27 @@ def fits(seed, only):
             cells = [ratio(name, "", *race[:2], detail=shape) for shape, race in races.items()]
             mean = statistics.geometric_mean(cell.ratio for cell in cells)
             worst = min(cells, key=lambda cell: cell.ratio)
-            slow = any(ours >= max(2 * theirs, _INSTANT) for ours, theirs, _gap in races.values())
+            slow = any(_slow(*times) for *times, _gap in races.values())
             text = f"{figure(mean)}x" + f" ({figure(worst.ratio)})" * (len(cells) > 1)
             detail = "; ".join(cell.detail for cell in cells)
             yield Cell(name, f"{count:,}", text, not slow, worst.ratio, detail)
             gaps += [gap for *_times, gap in races.values()]
             if case.batch:
-                means[count].append(mean)
-                untuned[count].append(cells[-1].ratio)
+                means[f"{count:,}"].append(mean)
+                untuned[f"{count:,}"].append(cells[-1].ratio)
+        if case.rival is not None and case.wide:
+            shape = "measurements" if case.learner.task == "regression" else "table"
+            *times, gap = _race(case, shape, 2000, seed)
+            yield (cell := ratio(name, _WIDE, *times)._replace(met=not _slow(*times)))
+            gaps.append(gap)
+            means[_WIDE] += [cell.ratio] * case.batch
         if gaps:
             gap = round(100 * statistics.mean(gaps), 1) + 0
             yield Cell(name, "Quality", f"{gap:+}", gap > -1, detail=str(np.round(gaps, 3)))
     for row, ratios in (("**Geometric mean**", means), ("**On untuned data alone**", untuned)):
-        for count, each in ratios.items():
-            yield Cell(row, f"{count:,}", f"{statistics.geometric_mean(each):.1f}x")
-        if barred := [each for count in SIZES[:3] for each in ratios.get(count, ())]:
+        for column, each in ratios.items():
+            yield Cell(row, column, f"{statistics.geometric_mean(each):.1f}x")
+        if barred := [each for count in SIZES[:3] for each in ratios.get(f"{count:,}", ())]:
             mean = statistics.geometric_mean(barred)
             yield Cell(row, "Up to 20,000", f"{mean:.1f}x", mean >= 3)
 

@@ -25,9 +25,11 @@ class Script:
         self.axes = None
 
     def result(self, estimator):
-        """The predictions on the grid, or a projection's place for each point."""
+        """The predictions on the grid or, for a wide table, on its rows; or a projection of it."""
         if not hasattr(estimator, "predict"):
             return estimator.fit_transform(self.X)
+        if self.X.shape[1] > 2:
+            return estimator.fit(self.X, self.y).predict(self.X)
         return estimator.fit(self.X, self.y).predict(self.cells).reshape(GRID, GRID)
 
     def redraw(self, result):

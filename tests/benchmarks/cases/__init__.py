@@ -21,6 +21,8 @@ class Case(NamedTuple):
     """The points to time seeks and stalls on."""
     batch: bool = True
     """Its fits count towards the geometric mean."""
+    wide: bool = True
+    """It is also compared on a table of 50 features."""
     update_bar: int = 0
     """For a per-sample learner, the microseconds that a recorded update may take."""
     growth: int = 13

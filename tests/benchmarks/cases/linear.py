@@ -57,6 +57,7 @@ CASES = {
         "wave",
         make_pipeline(PolynomialFeatures(5), linear_model.LinearRegression()),
         seeks=(2000,),
+        wide=False,
     ),
     "ridge": Case(Ridge(), "plane", linear_model.Ridge(), sizes=SIZES),
     "lasso": Case(Lasso(), "plane", linear_model.Lasso(), sizes=SIZES),
