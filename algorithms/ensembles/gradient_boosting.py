@@ -102,7 +102,7 @@ def _fit(
     tree = Tree.of((yield from grower.grow()), search, sample)
     yield from follow(told(tree, data.share(turn.bags.members), wanted))
 
-    known = grower.leaves(tree.nodes)
+    known = grower.ledger.leaves(tree.nodes)
     rows, leaves, fractions = (
         tree.flow(data.X) if known is None else (np.arange(len(data.X)), known[0], None)
     )

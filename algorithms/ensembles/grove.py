@@ -92,6 +92,6 @@ class Grove:
         for k, own, row in zip(batch, nodes.apart(), weights, strict=True):
             self._waiting[k] = Tree.of(own, self._search, row)
         yield None
-        if (leaves := grower.leaves(nodes)) is not None:
+        if (leaves := grower.ledger.leaves(nodes)) is not None:
             outputs = self._waiting[first]._raw(nodes.output).take(leaves, axis=0)
             self.known.update(zip(batch, zip(outputs, weights == 0, strict=True), strict=True))

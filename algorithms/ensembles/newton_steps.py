@@ -174,7 +174,7 @@ class Visit:
         if self.tree.search.columns.gappy[self.feature]:
             lacking = np.isnan(self.tree.search.columns.cells[self.feature].take(survey.rows))
             rows, left = survey.rows[lacking], bool(trial.test.missing_left[0])
-            lost = criterion.summarise(rows, survey.weights[lacking], rows * 0, 1)
+            lost = criterion.summaries(rows, survey.weights[lacking], np.array([len(rows)]))
             moved = sides + lost * ((-1, 1) if left else (1, -1))
             values |= {"lacking": len(rows) if self.decided > node else None, "missing_left": left}
             other = float(before - criterion.cost(moved[1:]).sum())

@@ -1,16 +1,17 @@
 """XGBoost's tree, scored by the sums of the loss's first and second derivatives."""
 
-from collections.abc import Generator
+import math
+from collections.abc import Callable, Generator
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, partial
 
 import numpy as np
 
-from algorithms.core.arrays import Array, at_most
+from algorithms.core.arrays import Array
+from algorithms.trees.addends import QUANTA, Addends, Groups
 from algorithms.trees.columns import Columns
 from algorithms.trees.grower import Grower
 from algorithms.trees.impurity import Criterion
-from algorithms.trees.lanes import node_sums, paired, parted
 from algorithms.trees.model import ValueTree
 from algorithms.trees.search import Rules, Search, midpoint
 
@@ -19,43 +20,63 @@ FLATTEST = 1e-16
 """These two are the xgboost library's."""
 
 
+def _cost(reg_lambda: float, lightest: float, sums: Array) -> Array:
+    G, H = sums[0], sums[1]
+    cost = np.subtract(-reg_lambda, H)
+    np.divide(G, cost, cost)
+    cost *= G
+    np.putmask(cost, H < lightest, np.inf)
+    return cost
+
+
 class SecondOrder(Criterion):
     """A node's summary is its weight, G and H."""
 
     learns_direction = True
     least_gain = LEAST_GAIN
 
-    def __init__(self, g: Array, h: Array, reg_lambda: float, min_child_weight: float) -> None:
-        self.derivatives, self.reg_lambda = paired(g, h), reg_lambda
-        self._rounding = 1e-15 * np.abs(g).max()
+    def __init__(
+        self, g: Array, h: Array, weights: Array | None, reg_lambda: float, min_child_weight: float
+    ) -> None:
+        """``g`` and ``h`` may have a row for each of several trees. The rows' ``weights`` are
+        given once, here, since no row is ever shared out."""
+        self.stacked, self.reg_lambda = len(g) * (g.ndim > 1), reg_lambda
+        derivatives = np.array([g, h])
+        if weights is not None:
+            derivatives *= weights
+        self._derivatives = derivatives.reshape(2, -1)
+        self._rounding = 1e-15 * float(np.maximum.reduce(np.abs(g), None))
         self._lightest = max(min_child_weight * (1 - 1e-9), FLATTEST / 2 * (not reg_lambda))
         self._lightest = self._lightest or -np.inf
 
-    def _weighted(self, rows: Array, weights: Array | None) -> Array:
-        derivatives = self.derivatives.take(rows)
-        return derivatives if weights is None else derivatives * weights
+    def summarise(self, groups: Groups) -> Array:
+        summary = np.empty((3, len(groups.sizes)))
+        summary[0] = groups.sizes if groups.weights is None else groups.sums(groups.weights)
+        summary[1:] = groups.sums(self._derivatives.take(groups.rows, 1))
+        G = summary[1]
+        G[np.abs(G) < self._rounding * summary[0]] = 0
+        return summary
 
-    def summarise(self, rows: Array, weights: Array | None, node: Array, count: int) -> Array:
-        weight = np.bincount(node, weights, count)
-        G, H = node_sums(node, count, self._weighted(rows, weights))
-        G[np.abs(G) < self._rounding * weight] = 0
-        return np.array([weight, G, H])
+    @cached_property
+    def _whole(self) -> tuple[Array, Callable[[Array], Array], float]:
+        """g and h as whole numbers, the cost of their sums, and its unit."""
+        sizes = np.add.reduce(np.abs(self._derivatives), 1).tolist()
+        g, h = (2.0 ** math.frexp(max(size, 1e-100))[1] / QUANTA for size in sizes)
+        scaled = self._derivatives / np.array([[g], [h]])
+        np.ceil(scaled[1], scaled[1])  # so that no side is quite flat
+        cost = partial(_cost, max(self.reg_lambda / h, 1e-20), self._lightest / h)
+        return scaled.astype(np.int64), cost, g / h * g
 
-    def addends(
-        self, rows: Array, weights: Array | None, summary: Array, sizes: Array
-    ) -> tuple[Array, Array, float]:
-        return parted(self._weighted(rows, weights)), summary[1:], 1.0
+    def addends(self, groups: Groups, summary: Array, numeric: bool) -> Addends:
+        amounts, cost, unit = self._whole
+        return Addends(groups, amounts.take(groups.rows, 1), cost, unit)
 
     def impurity(self, summary: Array) -> Array:
         """−G²/(H + λ), twice what the best weight does to the objective."""
-        below = at_most(-self.reg_lambda - summary[-1], -FLATTEST)
-        np.divide(summary[-2], below, out=below)
-        return np.multiply(below, summary[-2], out=below)
+        return summary[-2] / np.minimum(-self.reg_lambda - summary[-1], -FLATTEST) * summary[-2]
 
     def cost(self, sums: Array) -> Array:
-        cost = self.impurity(sums)
-        np.copyto(cost, np.inf, where=sums[-1] < self._lightest)
-        return cost
+        return np.where(sums[-1] < self._lightest, np.inf, self.impurity(sums))
 
     def pure(self, summary: Array) -> Array:
         return summary[2] < 2 * self._lightest
@@ -99,7 +120,7 @@ def grow(
     nodes = yield from grower.grow()
     count = len(nodes)
     tree = NewtonTree(nodes=nodes, search=search, weights=sample, size=count, decided=count)
-    tree, leaves = _pruned(tree, gamma) if gamma else tree, grower.leaves(nodes)
+    tree, leaves = _pruned(tree, gamma) if gamma else tree, grower.ledger.leaves(nodes)
     return tree, tree.outputs(columns.data.X) if leaves is None else nodes.output.take(leaves[0])
 
 

@@ -140,7 +140,7 @@ class XGBoost(BoostedTrees):
         wanted: bool,
     ) -> Generator[Step | None, None, tuple[NewtonTree, Array]]:
         turn, data, h = stage.turn, columns.data, np.maximum(hessians, FLATTEST)
-        criterion = SecondOrder(-residuals, h, self.reg_lambda, self.min_child_weight)
+        criterion = SecondOrder(-residuals, h, turn.weights, self.reg_lambda, self.min_child_weight)
         if self.tree_method == "approx":
             columns = yield from self._proposed(columns, orders, h * turn.weights)
         tree, output = yield from grow(columns, criterion, self.max_depth, turn.sample, self.gamma)

@@ -30,11 +30,11 @@ def _subsets(count: int) -> Array:
 
 
 def group(scorer: Scorer, feature: int) -> Grouping:
-    columns, cost, least = scorer.columns, scorer.criterion.cost, scorer.min_leaf
+    columns, cost, least = scorer.columns, scorer.addends.cost, scorer.min_leaf
     count, nodes = columns.sizes[feature], len(scorer.sizes)
     codes = np.fmin(columns.cells[feature].take(scorer.rows), count).astype(np.intp)
     cells = scorer.node * (count + 1) + codes
-    tables = [np.bincount(cells, a, nodes * (count + 1)) for a in (*scorer.amounts, None)]
+    tables = [np.bincount(cells, a, nodes * (count + 1)) for a in (*scorer.addends.amounts, None)]
     table = np.array(tables).reshape(-1, nodes, count + 1)[..., :count]
     sums, rows, known = table[:-1], table[-1], table.sum(axis=2)
     before = np.where(known[-1] > 0, cost(known[:-1]), 0)

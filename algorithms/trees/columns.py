@@ -58,7 +58,9 @@ class Columns:
         self.missing = (1 << self.rank_bits) - 1 << self.row_bits
         self.ranks = np.empty(self.cells.shape, np.int64)
         """Shifted left by ``row_bits``. A missing cell has the highest, ``missing``."""
-        self._sorted = 0
+        self.length, self._sorted = len(data.X), 0
+        self.repeats = any(self.gappy)
+        """Whether some cells of a column have one rank, once all are sorted."""
         self.memo: dict[Any, Any] = {}
 
     def sort(self) -> Iterator[None]:
@@ -66,6 +68,7 @@ class Columns:
         for feature in range(self._sorted, len(self.cells)):
             values, edges = self.cells[feature], self.edges.get(feature)
             ranks = dense_ranks(values) if edges is None else edges.searchsorted(values)
+            self.repeats |= edges is not None or int(ranks.max()) < len(ranks) - 1
             np.left_shift(ranks, self.row_bits, out=self.ranks[feature])
             if self.gappy[feature]:
                 self.ranks[feature, np.isnan(values)] = self.missing

@@ -1,14 +1,15 @@
 """Nodes that wait to be cut, held together so that numpy does the looping over them."""
 
 from collections.abc import Iterator, Sequence
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 
 from algorithms.core.arrays import Array
+from algorithms.trees.addends import Groups
 from algorithms.trees.columns import Columns
 from algorithms.trees.impurity import TIE, TINY, Criterion, entropy
-from algorithms.trees.lanes import packed, unpack
 
 
 class Frontier(NamedTuple):
@@ -30,6 +31,19 @@ class Frontier(NamedTuple):
         rows, weights, *rest = zip(*parts, strict=True)
         together = None if weights[0] is None else np.concatenate(weights)
         return cls(np.concatenate(rows), together, *(np.concatenate(a, axis=-1) for a in rest))
+
+    def only(self, chosen: Array) -> "Frontier":
+        """The nodes marked in ``chosen``."""
+        rows, weights, sizes, summary, ids, roots = self
+        inside = chosen.repeat(sizes)
+        return Frontier(
+            rows[inside],
+            None if weights is None else weights[inside],
+            sizes[chosen],
+            summary.compress(chosen, 1),
+            ids[chosen],
+            roots[chosen],
+        )
 
     def parts(self, most_rows: int, most_nodes: int) -> Iterator["Frontier"]:
         """Runs of nodes small enough for the processor's cache. A larger node is alone."""
@@ -55,20 +69,27 @@ class Sweep(NamedTuple):
     """Infinite where no cut is allowed."""
     before: Array
     """For each node, the cost that a cut's is compared with."""
-    sides: Array
-    """The sums of the known rows, shape (statistics, 2, columns, rows)."""
+    sides: Array | None
+    """The sums of the known rows, shape (statistics, 2, columns, rows), if they were needed."""
     missing_left: Array | None
 
+    @staticmethod
+    def joined(parts: Sequence["Sweep"]) -> "Sweep":
+        """Enough of them to find a ``Cut`` in."""
+        if len(parts) == 1:
+            return parts[0]
+        places, cost, before, _sides, left = zip(*parts, strict=True)
+        went = None if left[0] is None else np.concatenate(left)
+        return Sweep(np.concatenate(places), np.concatenate(cost), before[0], None, went)
 
-class Best(NamedTuple):
-    """The best cut of each node along some columns, each of shape (columns, nodes)."""
 
-    gain: Array
-    """−∞ where there is none."""
-    low: Array
-    high: Array
-    """The rows on either side of the threshold."""
-    intrinsic: Array | None
+class Cut(NamedTuple):
+    """Each node's best threshold along one column, which may differ from node to node."""
+
+    places: Array
+    last_left: Array
+    first_right: Array
+    """Positions in ``places``, on either side of the threshold."""
     missing_left: Array | None
 
 
@@ -76,89 +97,104 @@ class Scorer:
     """Scores cuts of one frontier's nodes. Its costs and gains are in each node's ``unit``."""
 
     def __init__(
-        self, frontier: Frontier, columns: Columns, criterion: Criterion, min_leaf: int
+        self, part: Frontier, columns: Columns, criterion: Criterion, min_leaf: int, numeric: bool
     ) -> None:
-        self.columns, self.criterion, self.min_leaf = columns, criterion, min_leaf
-        self.rows, self.weights, self.sizes, summary = frontier[:4]
-        self.ends = self.sizes.cumsum()
-        self.starts = self.ends - self.sizes
-        self.node = np.arange(len(self.sizes)).repeat(self.sizes)
-        self.amounts, self.totals, self.unit = criterion.addends(*frontier[:2], summary, self.sizes)
-        self.before = criterion.cost(self.totals)
-        own = self.before if self.totals is summary else criterion.impurity(summary) / self.unit
-        self.slack = TIE * np.abs(own)
-        self._keys = self.node << columns.row_bits + columns.rank_bits
-        self._keys += np.arange(len(self.rows))
-        self._lanes = packed(self.amounts)
-        self._restarts = packed(self.totals[:, None, :-1].astype(self.amounts.dtype))
+        """``numeric`` promises that every cut is a threshold and every cell is known."""
+        self.part, self.columns, self.criterion, self.min_leaf = part, columns, criterion, min_leaf
+        rows, weights, sizes, summary, _ids, _roots = part
+        self.sizes, self.ends = sizes, np.add.accumulate(sizes)
+        self.starts = self.ends - sizes
+        self.rows = rows % columns.length if criterion.stacked else rows
+        self.groups = Groups(rows, weights, sizes, self.starts)
+        self.addends = addends = criterion.addends(self.groups, summary, numeric)
+        self.unit, self.slack = addends.unit, TIE * np.abs(addends.impurity)
+        self._keys = self._positions = np.arange(len(rows))
+        if len(sizes) > 1:
+            step = 1 << columns.row_bits + columns.rank_bits
+            self._keys = np.arange(0, len(sizes) * step, step).repeat(sizes) + self._positions
 
-    def sweep(self, ranks: Array, gappy: bool = False) -> Sweep:
-        """``ranks``, of shape (columns, rows) and shifted like the columns' own, is used up."""
-        criterion, sizes, bits = self.criterion, self.sizes, self.columns.row_bits
-        present = ranks != self.columns.missing if gappy else None
+    @cached_property
+    def node(self) -> Array:
+        """Of each row."""
+        return np.arange(len(self.sizes)).repeat(self.sizes)
+
+    def sweep(
+        self, ranks: Array, gappy: bool = False, repeats: bool = True, sides: bool = False
+    ) -> Sweep:
+        """``ranks``, of shape (columns, rows) and shifted like the columns' own, is used up.
+
+        ``repeats`` says that some of them may be equal, and ``sides`` asks for those sums.
+        """
+        addends, bits, missing = self.addends, self.columns.row_bits, self.columns.missing
         ranks += self._keys
         ranks.sort()
-        places = ranks & (1 << bits) - 1
-        ranks >>= bits
-
-        sides = np.empty((len(self.amounts), 2, *ranks.shape))
-        left, right, totals = sides[:, 0], sides[:, 1], self.totals[:, None]
-        running = self._lanes.take(places, axis=1)
-        if len(sizes) > 1:  # the running sums restart at each node
-            running[..., self.starts[1:]] -= self._restarts
-        unpack(np.add.accumulate(running, 2, running.dtype, running), left)
-        known, counts = totals, sizes
-        if present is not None:
-            known = np.add.reduceat(self.amounts[:, None] * present, self.starts, axis=2)
-            counts = np.add.reduceat(present, self.starts, axis=1)
-        np.subtract(known.repeat(sizes, axis=2), left, out=right)
-
-        before, missing_left = self.before, None
-        if present is not None and criterion.learns_direction:
-            lost = ((totals - known) * (counts < sizes)).repeat(sizes, axis=2)
-            cost = criterion.cost(left) + criterion.cost(right + lost)
-            other = criterion.cost(left + lost) + criterion.cost(right)
-            other[np.arange(1, ranks.shape[1] + 1) >= self._limit(counts)] = np.inf
-            missing_left, cost = other < cost, np.minimum(cost, other)
-            counts = np.minimum(counts + 1, sizes)  # a cut may part the known from the missing
+        places, limits = ranks & (1 << bits) - 1, self.ends
+        if gappy:
+            sweep, limits = self._with_gaps(places, ranks & missing != missing)
+        elif sides:
+            sums = addends.sides(places)
+            sweep = Sweep(places, np.add(*addends.cost(sums)), addends.before, sums, None)
         else:
-            costs = criterion.cost(sides)
-            cost = costs[0] + costs[1]
-            before = before if present is None else criterion.cost(known)
+            sweep = Sweep(places, addends.costs(places), addends.before, None, None)
 
-        np.copyto(cost[:, :-1], np.inf, where=ranks[:, 1:] == ranks[:, :-1])
-        if present is None and self.min_leaf == 1:
-            cost[:, self.ends - 1] = np.inf
-        else:
-            after = np.arange(1, ranks.shape[1] + 1)
-            cramped = after + self.min_leaf > self._limit(counts)
-            cramped |= after - self.min_leaf < self.starts.repeat(sizes)
+        cost = sweep.cost
+        if repeats:
+            ranks >>= bits
+            flat = ranks.ravel()
+            np.putmask(cost.ravel()[:-1], flat[1:] == flat[:-1], np.inf)
+        if gappy or self.min_leaf > 1:
+            cramped = self._positions >= self.groups.spread(limits - self.min_leaf)
+            cramped |= self._positions < self.groups.spread(self.starts + (self.min_leaf - 1))
             np.copyto(cost, np.inf, where=cramped)
-        return Sweep(places, cost, before, sides, missing_left)
+        else:
+            cost[:, limits - 1] = np.inf
+        return sweep
 
-    def _limit(self, counts: Array) -> Array:
-        return (self.starts + counts).repeat(self.sizes, axis=-1)
+    def _with_gaps(self, places: Array, present: Array) -> tuple[Sweep, Array]:
+        """Also the position at which each node's rows that a cut may part come to an end."""
+        cost, spread = self.addends.cost, self.groups.spread
+        sides, known, lost = self.addends.known_sides(places, present)
+        limits = self.starts + np.add.reduceat(present, self.starts, axis=1)
+        if not self.criterion.learns_direction:
+            return Sweep(places, np.add(*cost(sides)), cost(known), sides, None), limits
+        alone, joined = cost(sides), cost(sides + spread(lost)[:, None])
+        right, left = alone[0] + joined[1], joined[0] + alone[1]
+        left[self._positions >= spread(limits - 1)] = np.inf
+        sweep = Sweep(places, np.minimum(left, right), self.addends.before, sides, left < right)
+        return sweep, np.minimum(limits + 1, self.ends)  # a cut may part the known from the missing
 
-    def best(self, sweep: Sweep, intrinsic: bool = False) -> Best:
-        """Of tied cuts, the one with the lowest threshold."""
-        places, cost, before, sides, missing_left = sweep
-        lowest = np.minimum.reduceat(cost, self.starts, axis=1)
+    def gains(self, sweep: Sweep) -> Array:
+        """Of each node's best cut, shape (columns, nodes); −∞ where there is none."""
+        return sweep.before - np.minimum.reduceat(sweep.cost, self.starts, 1)
+
+    def _best(self, cost: Array, starts: Array) -> Array:
+        """Flat positions in ``cost``. Of tied cuts, the one with the lowest threshold."""
+        lowest = np.minimum.reduceat(cost, self.starts, -1)
         enough = lowest + (self.slack + TIE * np.abs(lowest))
-        good = (cost <= enough.repeat(self.sizes, axis=1)).ravel().nonzero()[0]
-        firsts = self.starts + np.arange(0, cost.size, cost.shape[1])[:, None]
-        at = good.take(good.searchsorted(firsts))
-        values = None
-        if intrinsic:
-            values = self.intrinsic(
-                self.criterion.weight(sides.reshape(len(sides), 2, -1)[..., at])
-            )
-        low, high = self.rows.take(places.take(at)), self.rows.take(places.take(at + 1))
-        went = None if missing_left is None else missing_left.take(at)
-        return Best(before - lowest, low, high, values, went)
+        good = (cost <= self.groups.spread(enough)).ravel().nonzero()[0]
+        return good.take(good.searchsorted(starts))
+
+    def cut(self, sweep: Sweep, column: Array | None = None) -> Cut:
+        """``column`` says which of the sweep's each node is cut along, if there are several."""
+        places, cost, _before, _sides, left = sweep
+        if column is None or len(places) == 1:
+            last = self._best(cost[0], self.starts)
+            return Cut(places[0], last, last + 1, None if left is None else left.take(last))
+        chosen = self.groups.spread(column * places.shape[1]) + self._positions
+        last = self._best(cost.take(chosen), self.starts)
+        went = None if left is None else left.take(chosen.take(last))
+        return Cut(places.take(chosen), last, last + 1, went)
+
+    def branch_weights(self, sweep: Sweep) -> Array:
+        """Of each node's best cut along each column, shape (2, columns, nodes)."""
+        cost, sides = sweep.cost, sweep.sides
+        assert sides is not None
+        at = self._best(cost, self.starts + np.arange(0, cost.size, cost.shape[1])[:, None])
+        return self.criterion.weight(sides.reshape(len(sides), 2, -1)[..., at])
 
     def intrinsic(self, branches: Array) -> Array:
         """The entropy of the branches' weights. Rows that lack the value count as one more."""
-        whole = self.criterion.weight(self.totals)
+        whole = self.criterion.weight(self.addends.totals)
         lost = whole - branches.sum(axis=0)
         lost[lost < TIE * whole] = 0
         return entropy(np.abs(np.concatenate([branches, lost[None]]))) / whole + TINY

@@ -12,7 +12,7 @@ import numpy as np
 from algorithms.core.arrays import Array, at_least, at_most
 from algorithms.core.i18n import N_
 from algorithms.core.wording import number
-from algorithms.trees.lanes import node_sums, paired
+from algorithms.trees.addends import Addends, Deviations, Groups
 
 TIE = 1e-12
 """Scores within this share of a node's impurity are equal."""
@@ -90,6 +90,9 @@ class Criterion:
     """A cut must lower the cost by more than this."""
     learns_direction = False
     """Rows that lack a value all take the better side, instead of being shared out."""
+    stacked = 0
+    """How many trees it has targets for, end to end, if each has its own. Their rows are then
+    numbered end to end too."""
 
     def statistics(self, rows: Array, weights: Array | None) -> Array:
         raise NotImplementedError
@@ -105,18 +108,21 @@ class Criterion:
     def weight(self, sums: Array) -> Array:
         return sums[0]
 
-    def summarise(self, rows: Array, weights: Array | None, node: Array, count: int) -> Array:
-        return np.array([np.bincount(node, s, count) for s in self.statistics(rows, weights)])
+    def summarise(self, groups: Groups) -> Array:
+        return groups.sums(self.statistics(groups.rows, groups.weights)).astype(float)
 
-    def addends(
-        self, rows: Array, weights: Array | None, summary: Array, sizes: Array
-    ) -> tuple[Array, Array, Array | float]:
-        """What to sum along a column, its totals for each node, and the unit of their ``cost``.
+    def summaries(self, rows: Array, weights: Array | None, sizes: Array) -> Array:
+        """Of nodes with so many of ``rows`` each. That of an empty one is all zeros."""
+        if np.count_nonzero(sizes) == len(sizes):
+            return self.summarise(Groups.of(rows, weights, sizes))
+        filled = self.summarise(Groups.of(rows, weights, sizes[sizes > 0]))
+        summary = np.zeros((len(filled), len(sizes)))
+        summary[:, sizes > 0] = filled
+        return summary
 
-        One running sum passes through all the nodes, so a criterion may rescale each node's
-        statistics for a light one to keep its precision.
-        """
-        return self.statistics(rows, weights), summary, 1.0
+    def addends(self, groups: Groups, summary: Array, numeric: bool) -> Addends:
+        """What to sum along a column. ``numeric`` says that only their ``costs`` will be used."""
+        return Addends(groups, self.statistics(groups.rows, groups.weights), self.cost)
 
     def impurity(self, summary: Array) -> Array:
         """Each node's own cost."""
@@ -164,17 +170,12 @@ class Impurity(Criterion):
     def weight(self, sums: Array) -> Array:
         return sums.sum(axis=0)
 
-    def summarise(self, rows: Array, weights: Array | None, node: Array, count: int) -> Array:
-        cells = self._codes.take(rows) * np.intp(count) + node
-        return np.bincount(cells, weights, len(self._classes) * count).reshape(-1, count) * 1.0
-
-    def addends(
-        self, rows: Array, weights: Array | None, summary: Array, sizes: Array
-    ) -> tuple[Array, Array, Array | float]:
-        if self.whole or weights is None:
-            return self.statistics(rows, weights), summary, 1.0
-        unit = summary.sum(axis=0)
-        return self.statistics(rows, weights / unit.repeat(sizes)), summary / unit, unit
+    def addends(self, groups: Groups, summary: Array, numeric: bool) -> Addends:
+        if self.whole or groups.weights is None:
+            return super().addends(groups, summary, numeric)
+        unit = summary.sum(axis=0)  # or the products of a light node's weights could underflow
+        shares = self.statistics(groups.rows, groups.weights / groups.spread(unit))
+        return Addends(groups, shares, self.cost, unit)
 
     def pure(self, summary: Array) -> Array:
         return np.add.reduce(summary > 0) <= 1
@@ -197,7 +198,7 @@ class SquaredError(Criterion):
     definition = r"\frac{1}{|D|} \sum_{i \in D} (y_i - \bar y)^2"
 
     def __init__(self, y: Array) -> None:
-        self.y = y
+        self.y, self.stacked = y.ravel(), len(y) * (y.ndim > 1)
 
     def cost(self, sums: Array) -> Array:
         """Less the sum of squares, which no cut changes. Weights here are shares of a node."""
@@ -207,26 +208,32 @@ class SquaredError(Criterion):
     def output(self, summary: Array) -> Array:
         return summary[1]
 
-    def summarise(self, rows: Array, weights: Array | None, node: Array, count: int) -> Array:
-        y, origin = self.y.take(rows), np.zeros(count)
-        origin[node] = y  # measured from one of its own, equal targets have exactly no spread
-        y -= origin.take(node)
-        pulls = y if weights is None else y * weights
-        weight = np.bincount(node, weights, count)
-        total, squares = node_sums(node, count, paired(pulls, pulls * y))
-        shift = total / (weight + TINY)
-        return np.array([weight, origin + shift, np.abs(squares - total * shift)])
+    def _centred(self, groups: Groups, weight: Array) -> tuple[Array, Array]:
+        """Each row's deviation from its node's mean, and those means."""
+        y = self.y.take(groups.rows)
+        origin = y.take(groups.starts)
+        y -= groups.spread(origin)  # measured from one of its own, equal targets have no spread
+        shift = groups.sums(y if groups.weights is None else y * groups.weights) / weight
+        y -= groups.spread(shift)
+        return y, origin + shift
 
-    def addends(
-        self, rows: Array, weights: Array | None, summary: Array, sizes: Array
-    ) -> tuple[Array, Array, Array | float]:
-        weight, mean, squares = summary
-        unit = squares + TINY
-        amounts = np.array([1 / weight, np.sqrt(weight) / np.sqrt(unit) / weight]).repeat(sizes, 1)
-        amounts[1] *= self.y.take(rows) - mean.repeat(sizes)
+    def summarise(self, groups: Groups) -> Array:
+        weights = groups.weights
+        weight = groups.sizes.astype(float) if weights is None else groups.sums(weights)
+        y, mean = self._centred(groups, weight)
+        y *= y if weights is None else y * weights
+        return np.array([weight, mean, groups.sums(y)])
+
+    def addends(self, groups: Groups, summary: Array, numeric: bool) -> Addends:
+        weight, unit, weights = summary[0], summary[2] + TINY, groups.weights
+        pulls = self._centred(groups, weight)[0]
         if weights is not None:
-            amounts *= weights
-        return amounts, np.add.reduceat(amounts, sizes.cumsum() - sizes, axis=1), unit
+            pulls *= weights
+        if numeric:
+            return Deviations(groups, pulls, weight, unit)
+        amounts = np.array([np.ones(len(pulls)) if weights is None else weights, pulls])
+        amounts /= groups.spread(np.array([weight, np.sqrt(weight) * np.sqrt(unit)]))
+        return Addends(groups, amounts, self.cost, unit, summary[2] / unit)
 
     def impurity(self, summary: Array) -> Array:
         return summary[2]

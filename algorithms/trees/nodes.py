@@ -28,6 +28,10 @@ class Stop(IntEnum):
     PRUNED = 8
 
 
+Imposed = dict[int, tuple[float, float] | None]
+"""Nodes whose cut the user has chosen, with its threshold and gap unless only the feature was."""
+
+
 def project(cells: Array, rows: Array, normal: Array, at: Array) -> Array:
     """Summed in one fixed order, so that training and prediction agree to the last bit."""
     total = np.zeros(len(rows))
@@ -55,6 +59,13 @@ class Tests(NamedTuple):
     def values(self, node: int, count: int) -> Array:
         """Whether each of a category's values is in a node's group."""
         return np.unpackbits(self.inside[node], count=count, bitorder="little") > 0
+
+    def imposing(self, imposed: Imposed) -> "Tests":
+        """Changes the arrays themselves."""
+        for node, cut in imposed.items():
+            if cut is not None:
+                self.threshold[node], self.gap[node] = cut
+        return self
 
     def branches(self, cells: Array, rows: Array, at: Array, gappy: bool) -> Array:
         """The branch that each of ``rows`` takes at its node, or −1 if it lacks the value."""

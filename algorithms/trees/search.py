@@ -1,7 +1,7 @@
 """Finds each node's best question: every feature's best cut, and then the best feature."""
 
 from collections.abc import Generator, Iterator
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 
@@ -9,12 +9,14 @@ from algorithms.core.arrays import Array
 from algorithms.trees import slants
 from algorithms.trees.categories import MOST_TRIED, group
 from algorithms.trees.columns import Columns, Kind, dense_ranks
-from algorithms.trees.frontier import Best, Frontier, Scorer
+from algorithms.trees.frontier import Cut, Frontier, Scorer, Sweep
 from algorithms.trees.impurity import TIE, Criterion
 from algorithms.trees.nodes import Tests, project
 
 CELLS = 1 << 15
 """How many cells of the table to sweep at a time, which keeps the work in the cache."""
+_KEPT = 4
+"""Sweeps of up to so many features are kept until one wins. Of more, the winner's is repeated."""
 
 Forced = tuple[tuple[int, ...], int, float | None]
 """The branches that lead to a node, the feature to cut it on, and perhaps the threshold."""
@@ -47,24 +49,32 @@ class Rules(NamedTuple):
 
 
 class Cuts:
-    """Each feature's best cut of each node, as arrays of shape (features, nodes)."""
+    """What each feature's best cut of each node gains, in arrays of shape (features, nodes)."""
+
+    offered: Array | None = None
+    """The features that each node may use, unless it may use all."""
+    normal: Array | None = None
+    sweep: Sweep | None = None
+    """The one that holds every usable cut, if it has been kept."""
+    column: Array | None = None
+    """Which of its columns each feature is, unless they are in order."""
 
     def __init__(self, features: int, nodes: int) -> None:
-        self.gain = np.empty((features, nodes))
+        self.gain, self.intrinsic = np.empty((features, nodes)), np.zeros((features, nodes))
         self.gain.fill(-np.inf)
-        self.low = np.zeros((features, nodes), np.intp)
-        self.high = np.zeros((features, nodes), np.intp)
-        self.intrinsic = np.zeros((features, nodes))
-        self.missing_left = np.zeros((features, nodes), bool)
         self.inside: dict[int, Array] = {}
-        self.normal = np.zeros((nodes, 0))
 
-    def put(self, where: Any, best: Best) -> None:
-        self.gain[where], self.low[where], self.high[where] = best[:3]
-        if best.intrinsic is not None:
-            self.intrinsic[where] = best.intrinsic
-        if best.missing_left is not None:
-            self.missing_left[where] = best.missing_left
+
+class Question(NamedTuple):
+    """``Tests`` in the making. A part that no node could need is ``None``."""
+
+    feature: Array
+    low: Array
+    high: Array
+    """The rows on either side of the threshold."""
+    inside: Array | None
+    normal: Array | None
+    missing_left: Array | None
 
 
 class Search:
@@ -75,6 +85,8 @@ class Search:
         self.kinds = columns.kinds + [Kind.SLANT] * rules.slanted
         self.features = len(self.kinds)
         self.gappy, self.plain = any(columns.gappy), not any(self.kinds)
+        self.numeric = self.plain and not self.gappy
+        """Every cut is a threshold on one feature, and every cell is known."""
         self.swept = np.array([f for f, kind in enumerate(self.kinds) if not kind], np.intp)
         self.grouped = [f for f, kind in enumerate(columns.kinds) if kind]
         self.priority = np.array(list(dict.fromkeys([*rules.priority, *range(self.features)])))
@@ -90,38 +102,51 @@ class Search:
         )
         """The cells that each node needs, however few its rows."""
 
-    def scorer(self, frontier: Frontier) -> Scorer:
-        return Scorer(frontier, self.columns, self.criterion, self.rules.min_leaf)
+    def by(self, criterion: Criterion) -> Self:
+        """The same search under another criterion, for the next tree of a boosted run."""
+        search = object.__new__(type(self))
+        search.__dict__ = self.__dict__ | {"criterion": criterion}
+        return search
 
-    def every_feature(self, scorer: Scorer, cuts: Cuts) -> Iterator[None]:
+    def scorer(self, part: Frontier) -> Scorer:
+        return Scorer(part, self.columns, self.criterion, self.rules.min_leaf, self.numeric)
+
+    def every_feature(self, scorer: Scorer) -> Generator[None, None, Cuts]:
+        cuts = Cuts(self.features, len(scorer.sizes))
         yield from self.thresholds(scorer, cuts, self.swept)
         for feature in self.grouped:
             self.categories(scorer, cuts, feature)
             yield None
         if self.rules.slanted:
             cuts.normal = yield from slants.directions(scorer)
-            self.slant(scorer, cuts)
+            cuts.gain[-1:] = scorer.gains(scorer.sweep(self.slanted_ranks(scorer, cuts.normal)))
+        return cuts
 
-    def slant(self, scorer: Scorer, cuts: Cuts) -> None:
-        cuts.put([-1], scorer.best(scorer.sweep(self.slanted_ranks(scorer, cuts.normal))))
+    def _ranks(self, scorer: Scorer, features: Array) -> Array:
+        """Of the scorer's rows, for ``features`` of shape (columns, nodes)."""
+        offsets = scorer.groups.spread(features * self.columns.length)
+        return self.columns.ranks.take(offsets + scorer.rows)
 
     def thresholds(self, scorer: Scorer, cuts: Cuts, features: Array) -> Iterator[None]:
         """``features`` is a list for all the nodes, or has a column for each."""
-        ranks: Any = self.columns.ranks
-        rows = scorer.rows
-        block = max(1, 2 * CELLS // scorer.amounts.size)
+        columns, ratio, rows = self.columns, self.rules.ratio, scorer.rows
+        block, sweeps = max(1, 2 * CELLS // (scorer.addends.lanes * len(rows))), []
         for first in range(0, len(features), block):
-            some: Any = features[first : first + block]
-            if some.ndim > 1:
-                where: Any = some, np.arange(some.shape[1])
-                taken = ranks.take((some * ranks.shape[1]).repeat(scorer.sizes, axis=1) + rows)
-            elif len(features) == len(ranks):
-                where = slice(first, first + len(some))
-                taken = ranks[where].take(rows, axis=1)
+            where: Any = slice(first, first + block)
+            if features.ndim > 1:
+                ranks = self._ranks(scorer, features[where])
+                where = features[where], np.arange(features.shape[1])
             else:
-                where, taken = some, ranks.take(some[:, None] * ranks.shape[1] + rows)
-            cuts.put(where, scorer.best(scorer.sweep(taken, self.gappy), self.rules.ratio))
+                where = where if len(features) == self.features else features[where]
+                ranks = columns.ranks[where].take(rows, 1)
+            sweep = scorer.sweep(ranks, self.gappy, columns.repeats, ratio)
+            cuts.gain[where] = scorer.gains(sweep)
+            if ratio:
+                cuts.intrinsic[where] = scorer.intrinsic(scorer.branch_weights(sweep))
+            if self.plain and len(features) <= max(block, _KEPT):
+                sweeps.append(sweep)
             yield None
+        cuts.sweep = Sweep.joined(sweeps) if sweeps else None
 
     def categories(self, scorer: Scorer, cuts: Cuts, feature: int) -> None:
         cuts.gain[feature], weights, inside = group(scorer, feature)
@@ -134,29 +159,30 @@ class Search:
         along = project(self.columns.cells, scorer.rows, normal, scorer.node)
         return dense_ranks(along)[None] << self.columns.row_bits
 
-    def drawn(
-        self, scorer: Scorer, cuts: Cuts, keys: Array, count: int
-    ) -> Generator[None, None, Array]:
-        """Try only each node's ``count`` features of lowest key, and return which those are.
+    def drawn(self, scorer: Scorer, keys: Array, count: int) -> Generator[None, None, Cuts]:
+        """Try only each node's ``count`` features of lowest key.
 
         While none of them can cut, a node draws another. A key of 1 or more is never drawn.
         """
         order = keys.argsort(axis=0)
-        every, places = np.arange(keys.shape[1]), np.empty_like(order)
-        places[order, every] = np.arange(len(keys))[:, None]
-        offered = (places < count) & (keys < 1)
+        every, turn = np.arange(keys.shape[1]), np.empty_like(order)
+        turn[order, every] = np.arange(len(keys))[:, None]
+        offered = (turn < count) & (keys < 1)
         if self.plain:
+            cuts = Cuts(*keys.shape)
             yield from self.thresholds(scorer, cuts, order[:count])
+            cuts.column = np.minimum(turn, count - 1) if count > 1 else None
         else:
-            yield from self.every_feature(scorer, cuts)
-        stuck = ~(offered & (cuts.gain > -np.inf)).any(axis=0)
-        if self.rules.max_features and stuck.any():
+            cuts = yield from self.every_feature(scorer)
+        if self.rules.max_features and (stuck := ~(offered & (cuts.gain > -np.inf)).any(0)).any():
             if self.plain:
-                yield from self.thresholds(scorer, cuts, order[count:])
-            needed = np.where(cuts.gain > -np.inf, places, len(keys)).min(axis=0)
-            offered |= (places <= needed) & (keys < 1)
-        cuts.gain[~offered] = -np.inf
-        return offered
+                others = yield from self.every_feature(self.scorer(scorer.part.only(stuck)))
+                cuts.gain[:, stuck], cuts.intrinsic[:, stuck] = others.gain, others.intrinsic
+                cuts.sweep = None if (others.gain > -np.inf).any() else cuts.sweep
+            needed = np.where(cuts.gain > -np.inf, turn, len(keys)).min(axis=0)
+            offered |= (turn <= needed) & (keys < 1)
+        cuts.gain[~offered], cuts.offered = -np.inf, offered
+        return cuts
 
     def choose(self, scorer: Scorer, cuts: Cuts) -> tuple[Array, Array, Array]:
         """Each node's winning feature, the greatest gain, and all the features that tie to win."""
@@ -177,29 +203,47 @@ class Search:
             return self.priority[tied[self.priority].argmax(axis=0)], greatest, tied
         return tied.argmax(axis=0), greatest, tied
 
-    def tests(self, cuts: Cuts, feature: Array) -> Tests:
-        """The question that each node asks if it is cut on its ``feature``."""
-        columns, every = self.columns, np.arange(len(feature))
-        cells, at = columns.cells, feature * len(feature) + every
-        rows = np.array([cuts.low.take(at), cuts.high.take(at)])
-        ends = cells.take(rows + feature * cells.shape[1], mode="clip")
-        if self.rules.slanted:
-            along = [project(cells, side, cuts.normal, every) for side in rows]
+    def cut(self, scorer: Scorer, cuts: Cuts, feature: Array) -> Cut:
+        """Each node's best threshold on its ``feature``. For a category it means nothing."""
+        if cuts.sweep is not None:
+            column = feature if cuts.column is None else cuts.column[feature, np.arange(len(feature))]
+            return scorer.cut(cuts.sweep, column)
+        slanted = len(self.columns.cells)
+        ranks = self._ranks(scorer, np.minimum(feature, slanted - 1)[None])
+        if cuts.normal is not None:
+            along = self.slanted_ranks(scorer, cuts.normal)
+            ranks = np.where(scorer.groups.spread(feature == slanted), along, ranks)
+        return scorer.cut(scorer.sweep(ranks, self.gappy))
+
+    def question(self, scorer: Scorer, cuts: Cuts, feature: Array, cut: Cut) -> Question:
+        rows, places, inside = scorer.rows, cut.places, None
+        low, high = rows.take(places.take(cut.last_left)), rows.take(places.take(cut.first_right))
+        if self._bytes:
+            inside = np.zeros((len(feature), self._bytes), np.uint8)
+            for column, bits in cuts.inside.items():
+                inside[feature == column, : bits.shape[1]] = bits[feature == column]
+        return Question(feature, low, high, inside, cuts.normal, cut.missing_left)
+
+    def tests(self, question: Question) -> Tests:
+        feature, *rows, inside, normal, missing_left = question
+        columns, cells, count = self.columns, self.columns.cells, len(feature)
+        ends = cells.take(np.array(rows) + feature * columns.length, mode="clip")
+        if normal is not None:
+            along = [project(cells, side, normal, np.arange(count)) for side in rows]
             ends = np.where(feature == len(cells), along, ends)
         low, high = ends[0], ends[1]
         threshold, gap = midpoint(low, high), high - low
         for column, edges in columns.edges.items():
             if len(edges) and (chosen := feature == column).any():
                 threshold[chosen] = edges.take(edges.searchsorted(low[chosen]), mode="clip")
-        missing_left = cuts.missing_left.take(at)
-        if self.criterion.learns_direction:
+        if missing_left is None:
+            missing_left = np.full(count, self.criterion.learns_direction)
+        else:
             threshold[np.isnan(high)] = np.inf
-            missing_left |= self._complete.take(feature)
-        inside = np.zeros((len(feature), self._bytes), np.uint8)
-        for column, bits in cuts.inside.items():
-            inside[feature == column, : bits.shape[1]] = bits[feature == column]
-        kind = self._kinds.take(feature)
-        return Tests(feature, threshold, gap, kind, inside, cuts.normal, missing_left)
+            missing_left = missing_left | self._complete.take(feature)
+        inside = np.empty((count, 0), np.uint8) if inside is None else inside
+        normal = np.empty((count, 0)) if normal is None else normal
+        return Tests(feature, threshold, gap, self._kinds.take(feature), inside, normal, missing_left)
 
     def no_tests(self, count: int) -> Tests:
         return Tests(

@@ -20,8 +20,8 @@ def _unit(vectors: Array) -> Array:
 
 def _fisher(scorer: Scorer, Z: Array, shares: Array) -> Generator[None, None, Array]:
     """Between each node's commonest class and the rest, for standardised rows ``Z``."""
-    commonest = scorer.totals.argmax(axis=0).take(scorer.node)
-    inside = scorer.amounts[commonest, np.arange(len(commonest))] > 0
+    commonest = scorer.addends.totals.argmax(axis=0).take(scorer.node)
+    inside = scorer.addends.amounts[commonest, np.arange(len(commonest))] > 0
     apart = np.add.reduceat(Z * (shares * inside), scorer.starts, axis=1)
     scatter = []
     for row in Z:
@@ -43,7 +43,7 @@ def _lowest(scorer: Scorer, along: Array, reach: float) -> Array:
 def directions(scorer: Scorer) -> Generator[None, None, Array]:
     """Shape (nodes, features), of length 1. The search is in each node's own standard units."""
     starts, sizes = scorer.starts, scorer.sizes
-    shares = scorer.amounts.sum(axis=0) / scorer.totals.sum(axis=0).repeat(sizes)
+    shares = scorer.addends.amounts.sum(axis=0) / scorer.addends.totals.sum(axis=0).repeat(sizes)
     Z = scorer.columns.cells.take(scorer.rows, axis=1)
     Z -= Z[:, starts].repeat(sizes, axis=1)
     Z -= np.add.reduceat(Z * shares, starts, axis=1).repeat(sizes, axis=1)

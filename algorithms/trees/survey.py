@@ -6,6 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from algorithms.core.arrays import Array
+from algorithms.trees.addends import by_node
 from algorithms.trees.columns import Kind
 from algorithms.trees.frontier import Frontier, Scorer, Sweep
 from algorithms.trees.impurity import TIE, TINY, Measure, entropy
@@ -119,21 +120,23 @@ class Survey:
             self._trials[feature] = None
             if self.nodes.usable[self.node, feature]:
                 cuts = Cuts(self.search.features, 1)
-                cuts.normal = self._normal
+                cuts.normal = self._normal if self.search.rules.slanted else None
                 if feature in self.search.grouped:
                     self.search.categories(self.scorer, cuts, feature)
-                else:
-                    cuts.put([feature], self.scorer.best(self._sweep(feature)))
-                self._trials[feature] = self._tried(self.search.tests(cuts, np.array([feature])))
+                self._trials[feature] = self._best(cuts, feature, self._sweep(feature))
         return self._trials[feature]
 
     def along(self, normal: Array) -> Trial | None:
         """The best slanted cut in any direction."""
         search, cuts = self.search, Cuts(self.search.features, 1)
         cuts.normal = normal[None]
-        search.slant(self.scorer, cuts)
-        feature = np.array([search.features - 1])
-        return self._tried(search.tests(cuts, feature)) if cuts.gain[-1, 0] > -np.inf else None
+        sweep = self.scorer.sweep(search.slanted_ranks(self.scorer, cuts.normal))
+        return self._best(cuts, search.features - 1, sweep) if sweep.cost.min() < np.inf else None
+
+    def _best(self, cuts: Cuts, feature: int, sweep: Sweep) -> Trial:
+        search, scorer = self.search, self.scorer
+        question = search.question(scorer, cuts, np.array([feature]), scorer.cut(sweep))
+        return self._tried(search.tests(question))
 
     @cached_property
     def made(self) -> Trial:
@@ -170,9 +173,9 @@ class Survey:
         known, count = self.nodes.summary[self.node][:, None], self.search.arity[test.feature[0]]
         if not (has := branch >= 0).all():
             rows, weights, branch = rows[has], weights[has], branch[has]
-            known = criterion.summarise(rows, weights, branch * 0, 1)
+            known = criterion.summaries(rows, weights, np.array([len(rows)]))
             rho = float(weights.sum() / self.weights.sum())
-        branches = criterion.summarise(rows, weights, branch, int(count))
+        branches = criterion.summaries(*by_node(rows, weights, branch, int(count)))
         sizes = criterion.weight(branches)
         impurities = np.where(sizes > 0, criterion.impurity(branches), 0) / (sizes + TINY)
         impurity = float(criterion.impurity(known)[0] / sizes.sum())
