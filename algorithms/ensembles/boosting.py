@@ -1,7 +1,7 @@
 """The loop of gradient boosting: each tree corrects what the trees before it left."""
 
 from collections.abc import Callable, Generator, Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -15,6 +15,10 @@ from algorithms.ensembles.boosting_steps import Phases, Stage, Turn
 from algorithms.ensembles.losses import Loss
 from algorithms.ensembles.members import EnsembleLearner, Recorder, how_many
 from algorithms.ensembles.model import Boosted, BoostedClassifier, Roster
+from algorithms.trees.grower import Grower
+from algorithms.trees.impurity import Criterion
+from algorithms.trees.nodes import Nodes
+from algorithms.trees.search import Search
 
 ROUNDS = how_many(N_("Rounds"), N_("Each adds a tree, or with more than two classes one a class."))
 SUBSAMPLE = Number(
@@ -26,11 +30,44 @@ SUBSAMPLE = Number(
 )
 SEED = seed(lambda learner: learner.subsample < 1)
 
+_ROWS_AT_ONCE = 20_000
+"""A round's trees, one for each class, are grown together up to so many rows in all."""
+
 Follow = Callable[[Run], Generator[Step | None, None, Any]]
 """Reports a tree's own steps, and returns the tree."""
-Fit = Callable[[Stage, Array, Array, Follow, bool], Generator[Step | None, None, tuple[Any, Array]]]
-"""Given the residuals, the second derivatives, and whether the tree's own steps are wanted, it
-returns the tree and its output at each training point."""
+
+
+class Grown(NamedTuple):
+    search: Search
+    nodes: Nodes
+    leaves: Array | None
+    """Of the training points, where growing found them."""
+    hessians: Array
+
+
+Grow = Callable[[Turn, Array, Array], Generator[None, None, list[Grown]]]
+"""Given residuals and second derivatives with a row for each of some trees, it grows the first
+of those or all."""
+Settle = Callable[[Stage, Grown, Follow, bool], Generator[Step | None, None, tuple[Any, Array]]]
+"""Tells a tree's growth, in full if that is wanted, and sets its leaves. It returns the tree and
+its output at each training point."""
+
+
+def grow_by(
+    search: Search,
+    criterion: Callable[[Array, Array], Criterion],
+    turn: Turn,
+    residuals: Array,
+    hessians: Array,
+) -> Generator[None, None, list[Grown]]:
+    """Grows a tree for each row of ``residuals``, all together."""
+    own = [search.by(criterion(*pair)) for pair in zip(residuals, hessians, strict=True)]
+    together = own[0] if len(own) == 1 else search.by(criterion(residuals, hessians))
+    grower = Grower(together, turn.sample, tracks=True)
+    nodes = yield from grower.grow()
+    leaves = grower.ledger.leaves(nodes)
+    ends = [None] * len(own) if leaves is None else nodes.own_numbers(leaves)
+    return list(map(Grown, own, nodes.apart(), ends, hessians))
 
 
 def bags_for(data: Data, rounds: int, subsample: float, random_state: int) -> Bags:
@@ -54,7 +91,8 @@ class BoostedTrees(EnsembleLearner):
         bags: Bags,
         rate: float,
         say: Phases,
-        fit: Fit,
+        grow: Grow,
+        settle: Settle,
         inspect: int | None,
     ) -> Run:
         """``start`` is ``None`` for the best constant. ``bags`` has a member for each tree."""
@@ -66,25 +104,29 @@ class BoostedTrees(EnsembleLearner):
         )
         model = BoostedClassifier(data.classes, roster, 0) if labels else Boosted(roster, 0)
         columns: Sequence[int | None] = range(len(labels)) if roster.shape else [None]
-        F = np.zeros((len(data.X), *roster.shape)) + first
+        F = np.full((len(data.X), *roster.shape), first, float, "F")
+        at_once, waiting = max(_ROWS_AT_ONCE // len(F), 1), list[Grown]()
         values = {"loss": (mean := loss.mean(F)), "label": labels[-1] if labels else None}
         record = Facts(model, (), values, {"start": np.atleast_1d(first)})
         yield Step(say.start if start is None else say.given_start, record, {"ensemble_loss": mean})
 
         for t in range(rounds := bags.members // len(columns)):
-            before, (residuals, hessians) = F, loss.derivatives(F)
+            before, F = F, F.copy("F")
+            residuals, hessians = (a.T.reshape(-1, len(F)) for a in loss.derivatives(before))
             for k in columns:
                 turn, known = Turn(loss, before, bags, t, k), {"number": model.size + 1}
                 known |= {} if k is None else {"label": labels[k]}
                 stage = Stage(model, turn, known)
                 yield Step(say.residuals, stage, size=24 * len(F))
 
+                if not waiting:
+                    some = slice(k, (k or 0) + at_once)
+                    waiting = yield from grow(turn, residuals[some], hessians[some])
                 follow, wanted = _follower(recorder, stage), recorder.wants(model.size)
-                tree, output = yield from fit(
-                    stage, turn.own(residuals), turn.own(hessians), follow, wanted
-                )
-                term = roster.enrol(tree, rate if k is None else rate * roster.ballots[k])
-                model, F = model.first(model.size + 1), F + term.amounts(output)
+                tree, output = yield from settle(stage, waiting.pop(0), follow, wanted)
+                roster.enrol(tree, rate if k is None else rate * roster.ballots[k])
+                turn.own(F)[:] += rate * output
+                model = model.first(model.size + 1)
                 values = known | {"rate": rate, "before": mean, "loss": (mean := loss.mean(F))}
                 roster.notes.append({"ensemble_error": (error := loss.error(F))})
                 yield Step(say.add, Stage(model, turn, values), {"ensemble_loss": mean})

@@ -10,18 +10,25 @@ from algorithms.core.data import Data, Takes
 from algorithms.core.i18n import N_
 from algorithms.core.parameters import Choice, declare
 from algorithms.core.step import Run, Step
-from algorithms.ensembles.boosting import ROUNDS, SEED, SUBSAMPLE, BoostedTrees, Follow, bags_for
+from algorithms.ensembles.boosting import (
+    ROUNDS,
+    SEED,
+    SUBSAMPLE,
+    BoostedTrees,
+    Follow,
+    Grown,
+    bags_for,
+    grow_by,
+)
 from algorithms.ensembles.boosting_steps import LeafValues, Stage, leaf_phase, phases
 from algorithms.ensembles.grove import told
 from algorithms.ensembles.losses import Absolute, Logistic, Loss, Squared, loss_for, weighted_median
 from algorithms.ensembles.members import INSPECT, TASK, require_classes, shrinkage
 from algorithms.trees.cart import RegressionTree
-from algorithms.trees.columns import Columns
-from algorithms.trees.grower import Grower
 from algorithms.trees.impurity import SquaredError
 from algorithms.trees.model import Tree, ValueTree
 from algorithms.trees.parameters import MAX_DEPTH, MIN_LEAF
-from algorithms.trees.search import Rules, Search
+from algorithms.trees.search import Search
 
 _LOSSES: dict[str, type[Loss]] = {"squared_error": Squared, "absolute_error": Absolute}
 _FLATTEST = 1e-150
@@ -83,28 +90,25 @@ class GradientBoosting(BoostedTrees):
         start = None if self.init == "mean" else np.zeros_like(loss.start())
         bags = bags_for(data, self.n_estimators, self.subsample, self.random_state)
         say = phases(type(loss), False, self.task == "regression")
-        fit = partial(_fit, base.columns(data), base.rules(data))
-        return self.boost(loss, start, bags, self.learning_rate, say, fit, self.inspect)
+        search = Search(base.columns(data), SquaredError(data.y), base.rules(data))
+        grow = partial(grow_by, search, _least_squares)
+        return self.boost(loss, start, bags, self.learning_rate, say, grow, _settle, self.inspect)
 
 
-def _fit(
-    columns: Columns,
-    rules: Rules,
-    stage: Stage,
-    residuals: Array,
-    hessians: Array,
-    follow: Follow,
-    wanted: bool,
+def _least_squares(residuals: Array, _hessians: Array) -> SquaredError:
+    return SquaredError(residuals)
+
+
+def _settle(
+    stage: Stage, grown: Grown, follow: Follow, wanted: bool
 ) -> Generator[Step | None, None, tuple[Tree, Array]]:
-    turn, data = stage.turn, columns.data
-    search, loss, sample = Search(columns, SquaredError(residuals), rules), turn.loss, turn.sample
-    grower = Grower(search, sample, tracks=True)
-    tree = Tree.of((yield from grower.grow()), search, sample)
+    (search, nodes, known, hessians), turn = grown, stage.turn
+    loss, data, sample = turn.loss, turn.loss.data, turn.sample
+    tree = Tree.of(nodes, search, sample)
     yield from follow(told(tree, data.share(turn.bags.members), wanted))
 
-    known = grower.ledger.leaves(tree.nodes)
     rows, leaves, fractions = (
-        tree.flow(data.X) if known is None else (np.arange(len(data.X)), known[0], None)
+        tree.flow(data.X) if known is None else (np.arange(len(data.X)), known, None)
     )
     if isinstance(tree, ValueTree) and not isinstance(loss, Squared):  # whose best step is the mean
         weights = (data.weights if sample is None else sample).take(rows)

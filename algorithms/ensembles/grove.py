@@ -10,7 +10,6 @@ from algorithms.core.data import Data
 from algorithms.core.learner import Learner
 from algorithms.core.step import Run, Step
 from algorithms.ensembles.bagging_steps import Bags
-from algorithms.ensembles.sums import patches
 from algorithms.trees.grower import Grower
 from algorithms.trees.learner import OnTables
 from algorithms.trees.model import Tree, ValueTree
@@ -20,14 +19,6 @@ from algorithms.trees.telling import Teller, tell
 from algorithms.trees.tree_steps import phases
 
 _ROWS_AT_ONCE = 60_000
-
-
-@patches.register
-def _leaves(tree: Tree) -> tuple[Array, Array] | None:
-    if not tree.search.plain:
-        return None
-    leaves = tree.is_leaf.nonzero()[0]
-    return tree.boxes.take(leaves, axis=0), tree._raw(tree.nodes.output.take(leaves, axis=0))
 
 
 def told(tree: Tree, budget: int, wanted: bool) -> Run:

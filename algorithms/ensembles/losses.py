@@ -1,13 +1,14 @@
 """The losses that boosted trees descend, each with its first two derivatives."""
 
 from abc import ABC, abstractmethod
+from functools import cached_property
 
 import numpy as np
 
-from algorithms.core.arrays import Array, at_least, at_most
+from algorithms.core.arrays import Array, at_most
 from algorithms.core.data import Data
 from algorithms.core.i18n import N_
-from algorithms.ensembles.model import probabilities
+from algorithms.core.odds import log_sum_exp, softmax, softplus
 
 
 def weighted_median(values: Array, weights: Array) -> float:
@@ -97,8 +98,7 @@ class Logistic(Loss):
         return np.asarray(high - low)
 
     def mean(self, F: Array) -> float:
-        against = -self.data.signs * F
-        return float(self.shares @ (at_least(against, 0) + np.log1p(np.exp(-np.abs(F)))))
+        return float(self.shares @ softplus(-self.data.signs * F))
 
     def derivatives(self, F: Array) -> tuple[Array, Array]:
         wrong = 1 / (1 + np.exp(at_most(self.data.signs * F, 700)))  # keeps its precision near 0
@@ -123,13 +123,18 @@ class Softmax(Loss):
         return logs - logs.mean()
 
     def mean(self, F: Array) -> float:
-        shifted = F - F.max(axis=1, keepdims=True)
-        own = shifted[np.arange(len(F)), self.data.y]
-        return float(self.shares @ (np.log(np.exp(shifted).sum(axis=1)) - own))
+        own = F.T.take(self._own)
+        return float(self.shares @ (log_sum_exp(F.T) - own))
+
+    @cached_property
+    def _own(self) -> Array:
+        """Where each point's own class is, among scores with a row for each class."""
+        return self.data.y * len(self.data.y) + np.arange(len(self.data.y))
 
     def derivatives(self, F: Array) -> tuple[Array, Array]:
-        p = probabilities(F)
-        return (self.data.y[:, None] == np.arange(F.shape[1])) - p, self.stiffness * p * (1 - p)
+        p = softmax(F.T)
+        residuals = (self.data.y == np.arange(len(p))[:, None]) - p
+        return residuals.T, (self.stiffness * p * (1 - p)).T
 
     def error(self, F: Array) -> float:
         return float(self.shares @ (F.argmax(axis=1) != self.data.y))

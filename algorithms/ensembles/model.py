@@ -13,6 +13,7 @@ from algorithms.core.columns import coded_as
 from algorithms.core.data import Data, Takes
 from algorithms.core.i18n import N_
 from algorithms.core.model import Classifier, Model
+from algorithms.core.odds import sigmoid, softmax
 from algorithms.ensembles.sums import Sums, Term
 
 _NUDGE = 1e-13
@@ -61,10 +62,7 @@ def winners(votes: Array) -> Array:
 
 def probabilities(scores: Array) -> Array:
     """The logistic function of one score a row, or the softmax of several."""
-    if scores.ndim == 1:
-        return 0.5 + 0.5 * np.tanh(0.5 * scores)
-    powers = np.exp(scores - scores.max(axis=1, keepdims=True))
-    return powers / powers.sum(axis=1, keepdims=True)
+    return sigmoid(scores) if scores.ndim == 1 else softmax(scores.T).T
 
 
 def _both(shares: Array) -> Array:
@@ -134,20 +132,41 @@ class Bagged(Ensemble):
         return total / size if size else total + self.roster.start
 
 
-def _tie_broken(votes: Array, roster: Roster) -> Array:
-    if roster.shape:
-        return votes + np.linspace(0, _NUDGE, roster.shape[0])
-    return np.where(np.abs(votes) < _NUDGE, _NUDGE, votes)
+@dataclass(frozen=True, eq=False)
+class _Ballot(Ensemble, Classifier):
+    """Members vote. The output is nudged where they tie, and the scores that are shown are not."""
+
+    @property
+    def _nudge(self) -> float:
+        return _NUDGE
+
+    def _count(self, total: Array, size: int) -> Array:
+        return total
+
+    def combine(self, total: Array, size: int) -> Array:
+        votes, shape = (
+            self._count(total, size) if size else total + self.roster.start,
+            self.roster.shape,
+        )
+        nudge = self._nudge if size else _NUDGE
+        if shape:
+            return votes + np.linspace(0, nudge, shape[0])
+        return np.where(np.abs(votes) < nudge, nudge, votes)
+
+    def class_score(self, X: ArrayLike, position: int) -> Array:
+        votes = self._count(self.roster.at(self._rows(X), self.size), max(self.size, 1))
+        scores = votes[:, position] if votes.ndim > 1 else votes if position else -votes
+        return np.where(np.abs(scores) < self._nudge, 0.0, scores)
 
 
 @dataclass(frozen=True, eq=False)
-class Vote(Bagged, Classifier):
+class Vote(_Ballot, Bagged):
     """Its score is each class's share of the votes, or for two classes the second's lead."""
 
     score_name = N_("lead in the vote")
 
-    def combine(self, total: Array, size: int) -> Array:
-        return _tie_broken(super().combine(total, size), self.roster)
+    def _count(self, total: Array, size: int) -> Array:
+        return total / size
 
     def predict_proba(self, X: ArrayLike) -> Array:
         rows, count = self._rows(X), len(self.classes)
@@ -162,13 +181,16 @@ class Vote(Bagged, Classifier):
 
 
 @dataclass(frozen=True, eq=False)
-class WeightedVote(Ensemble, Classifier):
+class WeightedVote(_Ballot):
     """AdaBoost's f(x) = Σ α h(x). With more than two classes, each has the α of its voters."""
 
     margin_loss = "exponential"
 
-    def combine(self, total: Array, size: int) -> Array:
-        return _tie_broken(total if size else total + self.roster.start, self.roster)
+    @property
+    def _nudge(self) -> float:
+        """Far below the votes, however small the learning rate makes them."""
+        first = float(np.abs(self.roster.terms[0].worth).max()) if self.size else 1.0
+        return _NUDGE * min(first, 1.0)
 
     @property
     def estimator_weights(self) -> Array:

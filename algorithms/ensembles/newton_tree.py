@@ -1,7 +1,7 @@
 """XGBoost's tree, scored by the sums of the loss's first and second derivatives."""
 
 import math
-from collections.abc import Callable, Generator
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
 
@@ -9,11 +9,9 @@ import numpy as np
 
 from algorithms.core.arrays import Array
 from algorithms.trees.addends import QUANTA, Addends, Groups
-from algorithms.trees.columns import Columns
-from algorithms.trees.grower import Grower
 from algorithms.trees.impurity import Criterion
 from algorithms.trees.model import ValueTree
-from algorithms.trees.search import Rules, Search, midpoint
+from algorithms.trees.search import midpoint
 
 LEAST_GAIN = 1e-6
 FLATTEST = 1e-16
@@ -36,15 +34,12 @@ class SecondOrder(Criterion):
     least_gain = LEAST_GAIN
 
     def __init__(
-        self, g: Array, h: Array, weights: Array | None, reg_lambda: float, min_child_weight: float
+        self, g: Array, h: Array, weights: Array, reg_lambda: float, min_child_weight: float
     ) -> None:
         """``g`` and ``h`` may have a row for each of several trees. The rows' ``weights`` are
         given once, here, since no row is ever shared out."""
         self.stacked, self.reg_lambda = len(g) * (g.ndim > 1), reg_lambda
-        derivatives = np.array([g, h])
-        if weights is not None:
-            derivatives *= weights
-        self._derivatives = derivatives.reshape(2, -1)
+        self._derivatives = np.array([g * weights, h * weights]).reshape(2, -1)
         self._rounding = 1e-15 * float(np.maximum.reduce(np.abs(g), None))
         self._lightest = max(min_child_weight * (1 - 1e-9), FLATTEST / 2 * (not reg_lambda))
         self._lightest = self._lightest or -np.inf
@@ -108,23 +103,8 @@ def quantile_edges(values: Array, order: Array, masses: Array, bins: int) -> Arr
     return midpoint(rising[rises], rising[rises + 1])
 
 
-def grow(
-    columns: Columns, criterion: SecondOrder, depth: int | None, sample: Array | None, gamma: float
-) -> Generator[None, None, tuple[NewtonTree, Array]]:
-    """Grows the whole tree, and then undoes cuts that gain less than γ from the bottom up.
-
-    Returns it with its output at each training point.
-    """
-    search = Search(columns, criterion, Rules(depth))
-    grower = Grower(search, sample, tracks=not gamma)
-    nodes = yield from grower.grow()
-    count = len(nodes)
-    tree = NewtonTree(nodes=nodes, search=search, weights=sample, size=count, decided=count)
-    tree, leaves = _pruned(tree, gamma) if gamma else tree, grower.ledger.leaves(nodes)
-    return tree, tree.outputs(columns.data.X) if leaves is None else nodes.output.take(leaves[0])
-
-
-def _pruned(tree: NewtonTree, gamma: float) -> NewtonTree:
+def pruned(tree: NewtonTree, gamma: float) -> NewtonTree:
+    """With the cuts that gain less than γ undone, from the bottom up."""
     nodes, count = tree.nodes, tree.size
     kept = (nodes.arity > 0) & (tree.gains >= gamma)
     for level in nodes.levels[:0:-1]:

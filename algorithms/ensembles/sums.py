@@ -1,5 +1,6 @@
 """Sums over the first so many members, which cost no more late in a run than early."""
 
+import math
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass
 from functools import cached_property, singledispatch
@@ -10,10 +11,14 @@ import numpy as np
 
 from algorithms.core.arrays import Array
 from algorithms.core.model import Classifier, Model
+from algorithms.trees.model import Tree
 
 _STRIDE, _PAINTED_STRIDE = 8, 24
 """Members between checkpoints. Boxes cost far less to add than a checkpoint does to copy."""
+_SIGNS = np.array([1.0, -1.0, -1.0, 1.0])
 _KEPT_BYTES = 80_000_000
+_QUERY_BYTES = 40_000_000
+"""Past this, a query's checkpoints are thinned out."""
 _KEPT_QUERIES = 400
 _KEPT_CELLS = 100_000
 """A larger table of rows is summed afresh: it is a caller's prediction, not a frame's."""
@@ -26,6 +31,14 @@ def patches(model: Model) -> tuple[Array, Array] | None:
     They have shape (boxes, 2, 2), and run from above the first bound up to the second.
     """
     return None
+
+
+@patches.register
+def _leaves(tree: Tree) -> tuple[Array, Array] | None:
+    if not tree.search.plain:
+        return None
+    leaves = tree.is_leaf.nonzero()[0]
+    return tree.boxes.take(leaves, axis=0), tree._raw(tree.nodes.output.take(leaves, axis=0))
 
 
 @dataclass(frozen=True, eq=False)
@@ -71,10 +84,12 @@ class _Running:
             else:
                 total = self.checkpoints[start // stride].copy()
             while start < count:
-                due = stride * len(self.checkpoints)
+                due = self.stride * len(self.checkpoints)
                 self.add(total, terms[start : min(due, count)])
                 if (start := min(due, count)) == due:
                     self.checkpoints.append(total.copy())
+                    if len(self.checkpoints) > max(_QUERY_BYTES // max(total.nbytes, 1), 2):
+                        self.checkpoints, self.stride = self.checkpoints[::2], 2 * self.stride
             self.count, self.total = count, total
         return self.total
 
@@ -130,7 +145,7 @@ class Sums:
     def _painted(self, key: Hashable, xs: Array, ys: Array, count: int) -> Array:
         """Each box adds only to its four corners, and two running sums then fill them all in."""
         across, up = np.sort(xs), np.sort(ys)
-        width = len(xs) + 1
+        width, scores = len(xs) + 1, math.prod(self.shape)
 
         def add(total: Array, terms: list[Term]) -> None:
             boxes, amounts = map(
@@ -139,11 +154,13 @@ class Sums:
             columns = across.searchsorted(boxes[:, 0], "right")
             rows = up.searchsorted(boxes[:, 1], "right") * width
             corners = rows.repeat(2, axis=1) + np.concatenate([columns, columns], axis=1)
-            signed = amounts.repeat(4, axis=0).reshape(len(boxes), 4, *self.shape)
-            signed[:, 1] = signed[:, 2] = -amounts
-            np.add.at(total, corners.ravel(), signed.reshape(-1, *self.shape))
+            if self.shape:  # most boxes add to only one class
+                box, label = amounts.nonzero()
+                corners, amounts = corners[box] * scores + label[:, None], amounts[box, label]
+            np.add.at(total.ravel(), corners.ravel(), (amounts[:, None] * _SIGNS).ravel())
 
-        corners = self._sum((key, "boxes"), count, ((len(ys) + 1) * width,), add, _PAINTED_STRIDE)
+        cells = ((len(ys) + 1) * width,)
+        corners = self._sum((key, "boxes"), count, cells, add, _PAINTED_STRIDE * scores)
         total = corners.reshape(-1, width, *self.shape)[:-1, :-1].copy()
         for below, row in pairwise(total):  # several times faster than cumsum down the columns
             row += below

@@ -13,14 +13,31 @@ from algorithms.core.i18n import N_, _
 from algorithms.core.learner import Learner
 from algorithms.core.parameters import LARGEST, Choice, Number, declare
 from algorithms.core.step import Run, Step
-from algorithms.ensembles.boosting import ROUNDS, SEED, SUBSAMPLE, BoostedTrees, Follow, bags_for
-from algorithms.ensembles.boosting_steps import Stage, phases
+from algorithms.ensembles.boosting import (
+    ROUNDS,
+    SEED,
+    SUBSAMPLE,
+    BoostedTrees,
+    Follow,
+    Grown,
+    bags_for,
+    grow_by,
+)
+from algorithms.ensembles.boosting_steps import Stage, Turn, phases
 from algorithms.ensembles.losses import loss_for
 from algorithms.ensembles.members import INSPECT, TASK, require_classes, shrinkage
 from algorithms.ensembles.newton_steps import TreeGrowth, tell
-from algorithms.ensembles.newton_tree import FLATTEST, NewtonTree, SecondOrder, grow, quantile_edges
+from algorithms.ensembles.newton_tree import (
+    FLATTEST,
+    NewtonTree,
+    SecondOrder,
+    pruned,
+    quantile_edges,
+)
 from algorithms.trees.columns import Columns
+from algorithms.trees.impurity import Criterion
 from algorithms.trees.parameters import MAX_DEPTH
+from algorithms.trees.search import Rules, Search
 
 
 class XGBoost(BoostedTrees):
@@ -113,8 +130,9 @@ class XGBoost(BoostedTrees):
         loss.stiffness = 2 if len(data.classes) > 2 else 1
         bags = bags_for(data, self.n_estimators, self.subsample, self.random_state)
         say = phases(type(loss), True, self.task == "regression")
-        fit = partial(self._fit, Columns(data), [])
-        return self.boost(loss, start, bags, self.learning_rate, say, fit, self.inspect)
+        search = Search(Columns(data), Criterion(), Rules(self.max_depth))
+        grow, rate = partial(self._grow, search, []), self.learning_rate
+        return self.boost(loss, start, bags, rate, say, grow, self._settle, self.inspect)
 
     def _proposed(
         self, whole: Columns, orders: list[Array], masses: Array
@@ -129,21 +147,31 @@ class XGBoost(BoostedTrees):
             yield None
         return Columns(whole.data, edges=edges)
 
-    def _fit(
-        self,
-        columns: Columns,
-        orders: list[Array],
-        stage: Stage,
-        residuals: Array,
-        hessians: Array,
-        follow: Follow,
-        wanted: bool,
+    def _grow(
+        self, search: Search, orders: list[Array], turn: Turn, residuals: Array, hessians: Array
+    ) -> Generator[None, None, list[Grown]]:
+        hessians, weights = np.maximum(hessians, FLATTEST), turn.weights
+        if self.tree_method == "approx":  # each tree has its own thresholds, and so grows alone
+            residuals, hessians = residuals[:1], hessians[:1]
+            columns = yield from self._proposed(search.columns, orders, hessians[0] * weights)
+            search = Search(columns, search.criterion, search.rules)
+
+        def criterion(residuals: Array, h: Array) -> SecondOrder:
+            return SecondOrder(-residuals, h, weights, self.reg_lambda, self.min_child_weight)
+
+        return (yield from grow_by(search, criterion, turn, residuals, hessians))
+
+    def _settle(
+        self, stage: Stage, grown: Grown, follow: Follow, wanted: bool
     ) -> Generator[Step | None, None, tuple[NewtonTree, Array]]:
-        turn, data, h = stage.turn, columns.data, np.maximum(hessians, FLATTEST)
-        criterion = SecondOrder(-residuals, h, turn.weights, self.reg_lambda, self.min_child_weight)
-        if self.tree_method == "approx":
-            columns = yield from self._proposed(columns, orders, h * turn.weights)
-        tree, output = yield from grow(columns, criterion, self.max_depth, turn.sample, self.gamma)
+        (search, nodes, leaves, _hessians), turn = grown, stage.turn
+        data, count = turn.loss.data, len(nodes)
+        tree = NewtonTree(
+            nodes=nodes, search=search, weights=turn.sample, size=count, decided=count
+        )
+        tree = pruned(tree, self.gamma) if self.gamma else tree
         known = {"penalty": self.reg_lambda, "gamma": self.gamma, "lightest": self.min_child_weight}
         yield from follow(tell(tree, known, data.share(turn.bags.members), wanted))
-        return tree, output
+        if leaves is None or tree.time:
+            return tree, tree.outputs(data.X)
+        return tree, nodes.output.take(leaves)

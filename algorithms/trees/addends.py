@@ -14,6 +14,8 @@ from algorithms.core.arrays import Array
 QUANTA = 2.0**61
 """What a node's amounts, taken without their signs, are scaled to add up to."""
 _FAINTEST = 1e-280
+_AT_ONCE = 8000
+"""More sums than this are costed a side at a time, to stay in the processor's cache."""
 
 
 class Groups(NamedTuple):
@@ -80,11 +82,16 @@ class Addends:
     def _of_nodes(self, sums: Array) -> Array:
         return sums.astype(float) if self._quantum is None else sums * self._quantum[:, None]
 
+    def _real(self, sums: Array) -> Array:
+        """Overwrites running sums that are in quanta."""
+        if self._quantum is not None:
+            sums *= np.expand_dims(
+                self.groups.spread(self._quantum), tuple(range(1, sums.ndim - 1))
+            )
+        return sums
+
     def _sides(self, ordered: Array, bounds: tuple[Array, Array]) -> Array:
-        sides = _parted(ordered, *bounds)
-        if self._quantum is None:
-            return sides.astype(float)
-        return sides * self.groups.spread(self._quantum)[:, None, None]
+        return self._real(_parted(ordered, *bounds).astype(float))
 
     def sides(self, places: Array) -> Array:
         """The sums up to and after each place, shape (statistics, 2, columns, rows)."""
@@ -100,8 +107,14 @@ class Addends:
 
     def costs(self, places: Array) -> Array:
         """Of a cut after each place."""
-        costs = self.cost(self.sides(places))
-        return costs[0] + costs[1]
+        if places.size * self.lanes < _AT_ONCE:
+            return np.add(*self.cost(self.sides(places)))
+        running, (begins, ends) = self._whole.take(places, 1), self._bounds
+        np.add.accumulate(running, -1, running.dtype, running)
+        side = np.subtract(running, begins, np.empty(running.shape))
+        costs = self.cost(self._real(side))
+        costs += self.cost(self._real(np.subtract(ends, running, side)))
+        return costs
 
 
 def _bounds(groups: Groups, totals: Array) -> tuple[Array, Array]:

@@ -208,7 +208,9 @@ class Grower:
         if self._depth == search.rules.max_depth:
             ledger.ended(born)
             none = ids[:0]
-            return Frontier(none, None if weights is None else weights[:0], none, summary[:, :0], none, none)
+            return Frontier(
+                none, None if weights is None else weights[:0], none, summary[:, :0], none, none
+            )
         leaves = criterion.pure(summary) | (sizes < self._least)
         if self._lightest:  # less than one whole row: cutting such crumbs would never end
             leaves |= criterion.weight(summary) < self._lightest

@@ -83,7 +83,8 @@ class Ledger:
             forced[list(self._imposed)] = True
             tests.imposing(self._imposed)
         weight, output = criterion.weight(summary), criterion.output(summary)
-        nodes = Nodes(tests, arity, depth, root, rows, stop, summary.T, weight, output, *choices, forced)
+        contents = summary.T, weight, output, choices[0], choices[1], choices[2], forced
+        nodes = Nodes(tests, arity, depth, root, rows, stop, *contents)
         if not search.plain:
             stop[rows == 0], output[rows == 0] = _EMPTY, output[nodes.parent[rows == 0]]
         return nodes

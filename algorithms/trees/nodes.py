@@ -180,12 +180,25 @@ class Nodes:
         """For each node, the sum of its children's ``amounts``."""
         return np.bincount(self.parent[self.roots :], amounts[self.roots :], len(self))
 
+    @cached_property
+    def _by_root(self) -> tuple[Array, Array]:
+        """The nodes tree after tree, and where each tree begins."""
+        order = self.root.astype(np.uint16).argsort(kind="stable")
+        return order, self.root.take(order).searchsorted(np.arange(self.roots + 1))
+
+    def own_numbers(self, nodes: Array) -> Array:
+        """What some nodes are called in their own trees."""
+        if self.roots == 1:
+            return nodes
+        (order, edges), place = self._by_root, np.empty_like(self.root)
+        place[order] = np.arange(len(self))
+        return (place - edges.take(self.root)).take(nodes)
+
     def apart(self) -> list["Nodes"]:
         """Each root's own tree."""
         if self.roots == 1:
             return [self]
-        grouped = self.take(self.root.argsort(kind="stable"))
-        edges = grouped.root.searchsorted(np.arange(self.roots + 1)).tolist()
+        grouped, edges = self.take(self._by_root[0]), self._by_root[1].tolist()
         return [grouped._each(itemgetter(slice(*span))) for span in pairwise(edges)]
 
     def cut_back(self, leaves: Array, why: Stop = Stop.PRUNED) -> "Nodes":

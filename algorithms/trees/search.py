@@ -174,7 +174,8 @@ class Search:
             cuts.column = np.minimum(turn, count - 1) if count > 1 else None
         else:
             cuts = yield from self.every_feature(scorer)
-        if self.rules.max_features and (stuck := ~(offered & (cuts.gain > -np.inf)).any(0)).any():
+        stuck = ~np.logical_or.reduce(offered & (cuts.gain > -np.inf))
+        if self.rules.max_features and stuck.any():
             if self.plain:
                 others = yield from self.every_feature(self.scorer(scorer.part.only(stuck)))
                 cuts.gain[:, stuck], cuts.intrinsic[:, stuck] = others.gain, others.intrinsic
@@ -206,7 +207,9 @@ class Search:
     def cut(self, scorer: Scorer, cuts: Cuts, feature: Array) -> Cut:
         """Each node's best threshold on its ``feature``. For a category it means nothing."""
         if cuts.sweep is not None:
-            column = feature if cuts.column is None else cuts.column[feature, np.arange(len(feature))]
+            column = (
+                feature if cuts.column is None else cuts.column[feature, np.arange(len(feature))]
+            )
             return scorer.cut(cuts.sweep, column)
         slanted = len(self.columns.cells)
         ranks = self._ranks(scorer, np.minimum(feature, slanted - 1)[None])
@@ -243,7 +246,9 @@ class Search:
             missing_left = missing_left | self._complete.take(feature)
         inside = np.empty((count, 0), np.uint8) if inside is None else inside
         normal = np.empty((count, 0)) if normal is None else normal
-        return Tests(feature, threshold, gap, self._kinds.take(feature), inside, normal, missing_left)
+        return Tests(
+            feature, threshold, gap, self._kinds.take(feature), inside, normal, missing_left
+        )
 
     def no_tests(self, count: int) -> Tests:
         return Tests(
