@@ -83,8 +83,9 @@ class Bells(NamedTuple):
         if not self.floor:
             return np.zeros((len(self.means), len(cells)))
         variances = self.variances[:, None]
-        logs = np.square(cells - self.means[:, None]) / variances + np.log(2 * np.pi * variances)
-        return np.where(np.isnan(cells), 0.0, -0.5 * logs)
+        logs = np.square(cells - self.means[:, None]) / (-2 * variances)
+        logs -= np.log(2 * np.pi * variances) / 2
+        return np.where(gaps, 0.0, logs) if (gaps := np.isnan(cells)).any() else logs
 
 
 Estimate = Counts | Bells

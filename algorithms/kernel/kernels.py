@@ -15,6 +15,8 @@ _BLOCK = 100_000
 """Kernel values worked out at a time: enough to be quick, few enough to stay in the cache."""
 _FEW_FEATURES = 4
 _MANY = 200
+_NEAR = 100
+"""Within this γ‖x‖², a difference of squares loses at most two figures."""
 _FAINT = -230.0
 """Exponents stop here (10⁻¹⁰⁰), because arithmetic on vanishing numbers is many times slower."""
 
@@ -65,11 +67,15 @@ class Kernel(ABC):
     @abstractmethod
     def diagonal(self, A: Array) -> Array: ...
 
+    def against(self, B: Array) -> Callable[[Array], Array]:
+        """``matrix`` as a function of ``A``, for one that is asked again and again."""
+        return partial(self.matrix, B=B)
+
     def combine(self, vectors: Array, weights: Array, B: Array) -> Array:
         """Σᵢ weights[i]·κ(vectors[i], b) for each column of ``B``."""
         width = max(1, _BLOCK // max(1, len(weights)))
         blocks = (B[:, start : start + width] for start in range(0, max(1, B.shape[1]), width))
-        return np.concatenate([weights @ self.matrix(vectors, block) for block in blocks])
+        return np.concatenate([weights @ self.against(block)(vectors) for block in blocks])
 
     def surface(self, vectors: Array, weights: Array, xs: Array, ys: Array) -> Array:
         return self.combine(vectors, weights, grid_cells(xs, ys).T).reshape(len(ys), len(xs))
@@ -198,6 +204,21 @@ class Gaussian(_OfDistance):
 
     def term(self, differences: Array) -> Array:
         return np.square(differences, out=differences)
+
+    def against(self, B: Array) -> Callable[[Array], Array]:
+        """With many features, ‖a‖² + ‖b‖² − 2a·b is far cheaper, and as exact near the origin."""
+        exact = super().against(B)
+        if len(B) <= _FEW_FEATURES or not self.has_shortcut:
+            return exact
+        own = self.gamma * np.vecdot(B.T, B.T)
+
+        def matrix(A: Array) -> Array:
+            exponent = (2 * self.gamma * A).T.dot(B)
+            exponent -= own
+            exponent -= self.gamma * np.vecdot(A.T, A.T)[:, None]
+            return np.exp(at_least(exponent, _FAINT), out=exponent)
+
+        return matrix if own.max(initial=0) < _NEAR else exact
 
     def _degree(self, *axes: Array) -> int:
         """Of a series over these places that is exact to rounding."""

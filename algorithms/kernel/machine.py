@@ -227,8 +227,10 @@ def _solver(basis: Basis) -> Solver:
     if not np.abs(diagonal).max() < 1e100:
         raise InputError(_("The kernel's values overflow. Lower γ or the degree, or standardise."))
 
+    matrix = kernel.against(columns)
+
     def row(k: int) -> Array:
-        values = kernel.matrix(columns[:, k % count, None], columns)[0]
+        values = matrix(columns[:, k % count, None])[0]
         return values if copies == 1 else np.concatenate([values] * copies)
 
     return Solver(row, np.tile(diagonal, copies), basis.signs, basis.targets, basis.box)

@@ -107,7 +107,7 @@ class NetworkLoss(Objective):
                 ):
                     jacobian[k, span] = (delta[:, None] * signal).reshape(-1, len(shares))
             bent = layout.output.bend(layout.output.activation(z), jacobian) * shares
-            total += (bent @ jacobian.swapaxes(1, 2)).sum(axis=0)
+            total += np.tensordot(bent, jacobian, ((0, 2), (0, 2)))
         return total * np.outer(layout.is_weight, layout.is_weight) if self.frozen else total
 
     def hessian(self, w: Array) -> Array:

@@ -1,18 +1,19 @@
 """The data's rows, which take the plane's place when the model is not one of two numbers."""
 
-from functools import lru_cache, singledispatch
+from functools import singledispatch
 from typing import Any
 from weakref import WeakKeyDictionary
 
 import numpy as np
 
+from algorithms.core.arrays import Array
 from algorithms.core.i18n import _
 from algorithms.core.wording import number
 from explorer.document.dataset import PART_NAMES
 from explorer.document.problem import Problem
 from explorer.scenes.frame import Frame
 from explorer.scenes.marks import Tone
-from explorer.scenes.tables import Cell, Row, table_chart
+from explorer.scenes.tables import Cell, Row, measured, table_chart
 from explorer.scenes.view import Chart, Cue, Look
 from explorer.scenes.wishes import Select
 
@@ -73,15 +74,19 @@ def rows_chart(problem: Problem, frame: Frame | None, look: Look) -> Chart:
     if look.row is not None:
         lit[look.row] = "second"
 
-    @lru_cache(64)
-    def predicted(batch: int) -> dict[int, Any]:
-        rows = np.arange(batch * _BATCH, min((batch + 1) * _BATCH, count))
+    def predicted(rows: Array) -> dict[int, Any]:
+        known = dict.fromkeys(rows.tolist())
         if frame is None or model is None or not len(rows := rows[problem.predictable[rows]]):
-            return {}
-        return dict(zip(rows.tolist(), model.predict(frame.inputs(rows)).tolist(), strict=True))
+            return known
+        said = model.predict(frame.inputs(rows)).tolist()
+        return known | dict(zip(rows.tolist(), said, strict=True))
+
+    answers = predicted(np.array(measured(count), np.intp))
 
     def prediction(index: int) -> Cell:
-        value, target = predicted(index // _BATCH).get(index), problem.dataset.target
+        if index not in answers:
+            answers.update(predicted(np.arange(index, min(index + _BATCH, count))))
+        value, target = answers[index], problem.dataset.target
         if value is None or problem.regression or target is None:
             return Cell("–" if value is None else number(value))
         right = target.value(index) in (value, None)

@@ -23,7 +23,6 @@ _CUT_NUMBER = re.compile(r"(?<= )−?[\d.,]+$")
 """Part of a number would be read as another number."""
 _SIZES = 1, 11 / 12, 10 / 12
 _MEASURED = 24
-"""Rows that the columns' widths are taken from."""
 
 
 class Cell(NamedTuple):
@@ -162,6 +161,12 @@ class _Layout:
         return marks
 
 
+def measured(count: int) -> list[int]:
+    """The rows that a table's widths are taken from, which are built whatever is on show."""
+    spread = np.linspace(0, count - 1, min(count, _MEASURED)).astype(int).tolist()
+    return sorted({*range(min(count, 12)), *spread})
+
+
 def table_chart(
     headers: Sequence[str],
     count: int,
@@ -181,9 +186,7 @@ def table_chart(
     ``hover`` and ``press`` are given the row and the column under the pointer.
     """
     row = lru_cache(256)(row)
-    spread = np.linspace(0, count - 1, min(count, _MEASURED)).astype(int).tolist()
-    measured = {*range(min(count, 12)), *spread}
-    layout = _Layout(headers, list(map(row, measured)), footer)
+    layout = _Layout(headers, list(map(row, measured(count))), footer)
     height = ROW * (count + 1 + (footer is not None))
 
     def draw(viewport: Viewport) -> list[Mark]:

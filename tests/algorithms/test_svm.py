@@ -148,3 +148,11 @@ def test_the_best_scale_of_a_line_minimises_the_objective(seed):
 
     best = minimize_scalar(cost, bounds=(0, 50), method="bounded", options={"xatol": 1e-9})
     assert best_scale(distances, box) == pytest.approx(best.x, abs=1e-6)
+
+
+@pytest.mark.parametrize(("gamma", "spread"), [(0.05, 1), (0.05, 1e6), (1e6, 1)])
+def test_the_gaussian_kernel_of_many_features_is_exact_near_and_far(gamma, spread):
+    X = np.random.default_rng(0).normal(size=(30, 12))
+    X[15:] += spread
+    expected = np.exp(-gamma * np.square(X[:, None] - X).sum(axis=2))
+    assert KERNELS["rbf"](gamma).against(X.T)(X.T) == pytest.approx(expected, abs=1e-13)

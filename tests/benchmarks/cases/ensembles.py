@@ -10,7 +10,7 @@ from algorithms.ensembles.xgboost import XGBoost
 from tests.benchmarks.cases import SIZES, Case
 
 _SUBSPACES = ensemble.BaggingClassifier(
-    tree.DecisionTreeClassifier(), 20, max_features=1, bootstrap=False
+    tree.DecisionTreeClassifier(), 20, max_features=0.5, bootstrap=False
 )
 _EXACT = xgboost.XGBClassifier(tree_method="exact", n_jobs=1)
 _ROUNDS = "n_estimators", 50, 500
