@@ -24,6 +24,7 @@ from algorithms.ensembles.members import (
     how_many,
 )
 from algorithms.ensembles.model import Bagged, Roster, Vote, winners
+from algorithms.ensembles.tally import Tally
 from algorithms.evaluation.fitting import run_of
 from algorithms.trees.cart import CART, RegressionTree
 from algorithms.trees.learner import OnTables
@@ -42,35 +43,6 @@ BAG_SIZE = Number(
 )
 Trainer = Callable[[int, bool], Run]
 """A member's run, given its number and whether any step but the last is wanted."""
-
-
-class _Tally:
-    """The members' votes on the training points: all of them, and those cast out of bag."""
-
-    def __init__(self, data: Data, shape: tuple[int, ...]) -> None:
-        self.data, self.members, self.judges = data, 0, np.zeros(len(data.X))
-        self.votes, self.unseen = np.zeros((2, len(data.X), *shape))
-
-    def _losses(self, votes: Array, voters: Array | int) -> Array:
-        data = self.data
-        return winners(votes) != data.y if len(data.classes) else np.square(votes / voters - data.y)
-
-    def add(self, votes: Array, out: Array) -> dict[str, float]:
-        """Count in a member, which never saw the ``out`` rows. Returns the errors."""
-        weights = self.data.weights
-        self.members += 1
-        self.votes += votes
-        self.judges += out
-        self.unseen += (votes.T * out).T
-        mistaken = weights @ self._losses(self.votes, self.members)
-        errors = {"training_error": float(mistaken / weights.sum())}
-        if (own := weights * out).any():
-            errors["error"] = float(own @ self._losses(votes, 1) / own.sum())
-        if total := float((judged := weights * (self.judges > 0)).sum()):
-            lost = float(judged @ self._losses(self.unseen, np.maximum(self.judges, 1)))
-            errors |= {"oob_sum": lost, "oob_weight": total, "oob_error": lost / total}
-            errors["oob_points"] = int(np.count_nonzero(judged))
-        return errors
 
 
 class BagsOfMembers(EnsembleLearner):
@@ -96,11 +68,11 @@ class BagsOfMembers(EnsembleLearner):
         inspect: int | None,
         known: dict[int, tuple[Array, Array]] | None = None,
     ) -> Run:
-        """``train`` may leave in ``known`` a member's outputs, and its out-of-bag rows."""
+        """``train`` may leave in ``known`` a tree's leaf for each row, and its out-of-bag rows."""
         data, phases = bags.data, say.phases(self.task == "regression")
         roster, recorder = Roster(data, self.takes), Recorder(self.base, bags.members, inspect)
         model = Vote(data.classes, roster, 0) if len(data.classes) else Bagged(roster, 0)
-        tally, values = _Tally(data, roster.shape), {"count": bags.members}
+        tally, values = Tally(data), {"count": bags.members}
         yield Step(phases.start, Facts(model, (), values))
 
         for t in range(bags.members):
@@ -109,10 +81,14 @@ class BagsOfMembers(EnsembleLearner):
             member = yield from recorder.follow(run, t, model, partial(problem, t))
             term = roster.enrol(member)
             if known:
-                output, out = known.pop(t)
-                votes = term.amounts(output)
+                leaves, out = known.pop(t)
+                output = member.nodes.output
+                votes = (member.label if roster.shape else term.amounts(member._raw(output)))[
+                    leaves
+                ]
             else:
                 votes, out = (yield from evaluate(term, data.X)), bags.counts(t) == 0
+                votes = winners(votes) if roster.shape else votes
             errors, model = tally.add(votes, out), model.first(t + 1)
             scores = {"ensemble_error": errors["training_error"]}
             scores |= {"oob_error": errors["oob_error"]} if "oob_error" in errors else {}

@@ -49,7 +49,7 @@ class Grove:
         self._search: Search | None = None
         self._waiting: dict[int, Tree] = {}
         self.known: dict[int, tuple[Array, Array]] = {}
-        """For the latest trees, where growing found it: the raw output at each training point,
+        """For the latest trees, where growing found it: the leaf of each training point,
         and whether the point is out of the bag."""
 
     def problem(self, member: int) -> Data:
@@ -71,7 +71,9 @@ class Grove:
             plain = yield from self._learner.prepare(data)
             rules = plain.rules._replace(max_features=self._max_features)
             self._search = Search(plain.columns, plain.criterion, rules)
-        batch = range(first, bags.members)[: max(1, _ROWS_AT_ONCE // len(data.active))]
+        # Many classes make wide nodes. A forest's draws depend on its batches, which so stay.
+        rows = _ROWS_AT_ONCE // (1 if self._max_features else len(data.classes) // 12 + 1)
+        batch = range(first, bags.members)[: max(1, rows // len(data.active))]
         weights, allowed = np.array([bags.counts(k) for k in batch]) * data.weights, None
         if bags.width:
             allowed = np.zeros((len(batch), data.features), bool)
@@ -80,9 +82,10 @@ class Grove:
         random = np.random.default_rng([bags.seed, first, 2]) if self._max_features else None
         grower = Grower(self._search, weights, allowed, random, tracks=True)
         nodes = yield from grower.grow()
+        yield None
         for k, own, row in zip(batch, nodes.apart(), weights, strict=True):
             self._waiting[k] = Tree.of(own, self._search, row)
         yield None
         if (leaves := grower.ledger.leaves(nodes)) is not None:
-            outputs = self._waiting[first]._raw(nodes.output).take(leaves, axis=0)
-            self.known.update(zip(batch, zip(outputs, weights == 0, strict=True), strict=True))
+            ends = zip(nodes.own_numbers(leaves), weights == 0, strict=True)
+            self.known.update(zip(batch, ends, strict=True))

@@ -12,6 +12,7 @@ from algorithms.core.learner import Learner
 from algorithms.core.step import Phase, Run, Step
 from algorithms.core.wording import Precise
 from algorithms.ensembles.newton_tree import NewtonTree
+from algorithms.trees.impurity import TIE
 from algorithms.trees.nodes import Stop
 from algorithms.trees.rules import threshold_of
 from algorithms.trees.survey import Survey
@@ -170,7 +171,8 @@ class Visit:
             1:
         ].tolist()
         values |= {"feature": self.feature, "threshold": threshold_of(trial.test, 0)}
-        values["gain"] = float(before - criterion.impurity(sides).sum())
+        gain = float(before - criterion.impurity(sides).sum())
+        values["gain"] = gain if abs(gain) > TIE * abs(before) else 0.0
         if self.tree.search.columns.gappy[self.feature]:
             lacking = np.isnan(self.tree.search.columns.cells[self.feature].take(survey.rows))
             rows, left = survey.rows[lacking], bool(trial.test.missing_left[0])

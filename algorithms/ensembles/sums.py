@@ -11,6 +11,7 @@ import numpy as np
 
 from algorithms.core.arrays import Array
 from algorithms.core.model import Classifier, Model
+from algorithms.trees.boxes import boxes_of
 from algorithms.trees.model import Tree
 
 _STRIDE, _PAINTED_STRIDE = 8, 24
@@ -38,7 +39,8 @@ def _leaves(tree: Tree) -> tuple[Array, Array] | None:
     if not tree.search.plain:
         return None
     leaves = tree.is_leaf.nonzero()[0]
-    return tree.boxes.take(leaves, axis=0), tree._raw(tree.nodes.output.take(leaves, axis=0))
+    boxes = boxes_of(tree.nodes, tree.size, tree.n_features)  # which a forest should not keep
+    return boxes.take(leaves, axis=0), tree._raw(tree.nodes.output.take(leaves, axis=0))
 
 
 @dataclass(frozen=True, eq=False)
@@ -102,6 +104,8 @@ class Sums:
         """Of the sum at one point."""
         self.terms: list[Term] = []
         self._queries: dict[Hashable, _Running] = {}
+        self._boxed = 0
+        """So many of the first terms are known to have patches."""
 
     def __getstate__(self) -> dict[str, Any]:
         return self.__dict__ | {"_queries": {}}
@@ -133,7 +137,9 @@ class Sums:
     def over(self, xs: Array, ys: Array, count: int) -> Array:
         """The sum on a grid, with a row for each of ``ys``."""
         key = xs.tobytes(), ys.tobytes()
-        if all(term.patches for term in self.terms[:count]):
+        while self._boxed < count and self.terms[self._boxed].patches:
+            self._boxed += 1
+        if count <= self._boxed:
             return self._painted(key, xs, ys, count)
 
         def add(total: Array, terms: list[Term]) -> None:
@@ -164,7 +170,11 @@ class Sums:
         total = corners.reshape(-1, width, *self.shape)[:-1, :-1].copy()
         for below, row in pairwise(total):  # several times faster than cumsum down the columns
             row += below
-        total.cumsum(axis=1, out=total)
+        if self.shape:
+            for left, column in pairwise(total.swapaxes(0, 1)):
+                column += left
+        else:
+            total.cumsum(axis=1, out=total)
         if not np.array_equal(up, ys):
             total = total.take(up.searchsorted(ys), axis=0)
         return total if np.array_equal(across, xs) else total.take(across.searchsorted(xs), axis=1)

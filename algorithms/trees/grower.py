@@ -1,6 +1,6 @@
 """Hunt's algorithm, a depth at a time, for one tree or many at once."""
 
-from collections.abc import Generator
+from collections.abc import Generator, Iterator
 
 import numpy as np
 
@@ -71,13 +71,15 @@ class Grower:
     def grow(self) -> Generator[None, None, Nodes]:
         search, ledger, forcing = self.search, self.ledger, self._forcing
         yield from search.columns.sort()
-        cells = CELLS if self.random else 2 * CELLS  # a seed's draws depend on the parts' size
-        most_rows, most_nodes = max(cells // self._offer, 4096), max(8 * CELLS // search.width, 1)
         while len(self._frontier.ids):
             self._depth, self._waiting, below = self._depth + 1, 0, []
-            for part in self._frontier.parts(most_rows, most_nodes):
+            for part, keys in self._parts():
                 scorer = search.scorer(part)
-                cuts = yield from self._score(scorer)
+                cuts = yield from (
+                    search.every_feature(scorer)
+                    if keys is None
+                    else search.drawn(scorer, keys, self._offer)
+                )
                 feature, gain, tied = search.choose(scorer, cuts)
                 imposed = forcing.impose(scorer, cuts.gain, feature) if forcing.paths else {}
                 stop = self._refusals(scorer, cuts, gain, imposed)
@@ -92,15 +94,23 @@ class Grower:
             self._frontier = Frontier.joined(below)
         return ledger.nodes()
 
-    def _score(self, scorer: Scorer) -> Generator[None, None, Cuts]:
-        search = self.search
-        if self.allowed is None and self._offer == search.features:
-            return search.every_feature(scorer)
-        shape = search.features, len(scorer.sizes)
+    def _parts(self) -> Iterator[tuple[Frontier, Array | None]]:
+        """The frontier in parts that fit the cache, each with the keys that draw its features."""
+        search, cells = self.search, CELLS if self.random else 2 * CELLS
+        most_rows, most_nodes = max(cells // self._offer, 4096), max(8 * CELLS // search.width, 1)
+        fewer = max(6 * CELLS // len(self._frontier.summary), 8192)  # for many classes
+        for drawn in self._frontier.parts(most_rows, most_nodes):  # a seed's draws depend on these
+            keys, first = self._keys(drawn), 0
+            for part in drawn.parts(fewer, most_nodes):
+                yield part, None if keys is None else keys[:, first : first + len(part.ids)]
+                first += len(part.ids)
+
+    def _keys(self, part: Frontier) -> Array | None:
+        if self.allowed is None and self._offer == self.search.features:
+            return None
+        shape = self.search.features, len(part.ids)
         keys = np.zeros(shape) if self.random is None else self.random.random(shape)
-        if self.allowed is not None:
-            keys += ~self.allowed.take(scorer.part.roots, axis=0).T
-        return search.drawn(scorer, keys, self._offer)
+        return keys if self.allowed is None else keys + ~self.allowed.take(part.roots, axis=0).T
 
     def _refusals(self, scorer: Scorer, cuts: Cuts, gain: Array, imposed: Imposed) -> Array | None:
         """Why each node is a leaf after all, now that its cuts are scored; ``None`` if none is."""

@@ -17,6 +17,8 @@ from algorithms.trees.addends import Addends, Deviations, Groups
 TIE = 1e-12
 """Scores within this share of a node's impurity are equal."""
 TINY = 1e-300
+_FEW = 3
+"""Up to so many classes, it is quickest to pass over the rows once for each."""
 _WRITTEN = 6
 """A longer sum is cut short with an ellipsis."""
 
@@ -157,10 +159,6 @@ class Impurity(Criterion):
         # Under this measure most cuts gain nothing, and would only peel off a point at a time.
         self.least_gain = 0.0 if name == "error" else None
 
-    def statistics(self, rows: Array, weights: Array | None) -> Array:
-        own, kind = self._codes.take(rows) == self._classes, np.int32 if self.whole else float
-        return own.astype(kind) if weights is None else own * weights.astype(kind, copy=False)
-
     def cost(self, sums: Array) -> Array:
         return self.measure.cost(sums if self.whole else np.abs(sums))
 
@@ -170,12 +168,36 @@ class Impurity(Criterion):
     def weight(self, sums: Array) -> Array:
         return sums.sum(axis=0)
 
+    def statistics(self, rows: Array, weights: Array | None) -> Array:
+        return self._weighed(self._codes.take(rows) == self._classes, weights)
+
+    def _weighed(self, own: Array, weights: Array | None) -> Array:
+        if weights is None:
+            return own.astype(np.int32)
+        return own * (weights.astype(np.int32) if self.whole else weights)
+
+    def summarise(self, groups: Groups) -> Array:
+        if (classes := len(self._classes)) <= _FEW:
+            return super().summarise(groups)
+        sums = np.bincount(self._cells(groups), groups.weights, classes * len(groups.sizes))
+        return sums.reshape(-1, classes).T.astype(float, "C")
+
+    def _cells(self, groups: Groups) -> Array:
+        """Each row's place in a table of shape (nodes, classes)."""
+        firsts = np.arange(0, len(groups.sizes) * len(self._classes), len(self._classes))
+        return groups.spread(firsts) + self._codes.take(groups.rows)
+
     def addends(self, groups: Groups, summary: Array, numeric: bool) -> Addends:
-        if self.whole or groups.weights is None:
-            return super().addends(groups, summary, numeric)
+        weights = groups.weights
+        if len(summary) <= _FEW:
+            own = self._codes.take(groups.rows) == self._classes
+        else:  # a node holds few of the classes, so each numbers its own afresh
+            numbers = np.add.accumulate(summary.T > 0, 1, np.int8)
+            own = numbers.take(self._cells(groups)) == self._classes[: numbers[:, -1].max()] + 1
+        if self.whole or weights is None:
+            return Addends(groups, self._weighed(own, weights), self.cost)
         unit = summary.sum(axis=0)  # or the products of a light node's weights could underflow
-        shares = self.statistics(groups.rows, groups.weights / groups.spread(unit))
-        return Addends(groups, shares, self.cost, unit)
+        return Addends(groups, own * (weights / groups.spread(unit)), self.cost, unit)
 
     def pure(self, summary: Array) -> Array:
         return np.add.reduce(summary > 0) <= 1

@@ -9,7 +9,7 @@ import numpy as np
 from algorithms.core.arrays import Array
 from algorithms.core.wording import number
 from algorithms.trees.columns import Kind
-from algorithms.trees.impurity import TINY, written
+from algorithms.trees.impurity import TIE, TINY, written
 from algorithms.trees.model import ClassTree, Tree
 from algorithms.trees.rules import group_of, limit_of, threshold_of
 from algorithms.trees.survey import Survey, Trial
@@ -93,7 +93,8 @@ class Visit:
         if isinstance(tree, ClassTree):
             values["label"] = tree.classes.tolist()[tree.vote(nodes.output[[node]])[0]]
         else:
-            values["output"] = float(nodes.output[node])
+            output, spread = float(nodes.output[node]), abs(values["impurity"]) ** 0.5
+            values["output"] = output if abs(output) > TIE * spread else 0.0
         if trial is None:
             return values
         survey, rules = Survey.of(tree, node), tree.search.rules

@@ -138,6 +138,8 @@ def outline(model: Model, viewport: Viewport, **style: Any) -> list[Mark]:
 def _boundary(model: Classifier, viewport: Viewport, **style: Any) -> list[Mark]:
     if (plane := plane_of(model)) is not None:
         return [level_line(plane, viewport, **style)]
+    if len(model.classes) > 2:
+        return []
     grid, values = sample(model, viewport)
     return [_edge(grid, values, **style)] if values.ndim == 2 else []
 

@@ -1,6 +1,7 @@
 """The members so far, as thumbnails or a list. A click steps into one."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
@@ -120,7 +121,8 @@ def _gallery(frame: Frame, look: Look) -> Chart:
         if k < model.size:
             term = model.roster.terms[k]
             if k not in sketches:
-                sketches[k] = _sketch(frame, term.model, k, bounds)
+                sketch = _sketch(frame, term.model, k, bounds)
+                sketches[k] = replace(sketch, marks=[Group(sketch.marks, still=True)])
             marks.append(Inset(box, sketches[k].bounds, sketches[k].marks))
             if isinstance(model, WeightedVote):
                 caption += f"  α {number(float(np.abs(term.worth).max()), 3)}"
@@ -130,32 +132,35 @@ def _gallery(frame: Frame, look: Look) -> Chart:
                     caption = labelled(caption, said.text)
                 else:
                     marks.append(Dots(np.array([[right - 9, top - 9]]), 10, tone=said.symbol))
-        cued = look.cue is not None and look.cue.value == ("member", k)
-        tone: Tone = "accent" if k == current else "second" if cued else "faint"
+        text = Text((left, bottom), caption, (1, -1), 1, scale=0.85, tone="soft", loose=True)
+        return [*marks, text]
+
+    def page(shown: range, viewport: Viewport) -> Group:
+        marks = [mark for k in shown for mark in thumbnail(k, viewport)]
+        frames = np.array([corners(k, viewport) for k in shown]).reshape(-1, 4)
+        return Group([*marks, Boxes(frames, tone="faint")], still=True)
+
+    def lit(shown: range, viewport: Viewport) -> list[Mark]:
+        cued = [k for k in shown if look.cue is not None and look.cue.value == ("member", k)]
+        tones: dict[int | None, Tone] = {**dict.fromkeys(cued, "second"), current: "accent"}
         return [
-            *marks,
-            Boxes(np.array([box]), tone=tone, width=1 if tone == "faint" else 2),
-            Text((left, bottom), caption, (1, -1), 1, scale=0.85, tone="soft", loose=True),
+            Boxes(np.array([corners(k, viewport)]), tone=tones[k], width=2)
+            for k in shown
+            if k in tones
         ]
 
     def draw(viewport: Viewport) -> list[Mark]:
         first, last = max(0, int(-viewport.y1 // _HEIGHT)), int(-viewport.y0 // _HEIGHT) + 1
         shown = range(first * _ACROSS, min(count, last * _ACROSS))
-        key = viewport, count, model.size, current, look.cue and look.cue.value, look.row
+        key = viewport, count, model.size, look.row, repr(look.probe)
         growing: list[Mark] = []
         if frame.step.path and len(frame.step.path) == 1 and model.size in shown:
             live = frame.once(
                 "sketch", None, lambda: _sketch(frame, frame.member, model.size, bounds)
             )
             growing.append(Inset(corners(model.size, viewport), live.bounds, live.marks))
-        return [
-            *growing,
-            frame.once_a_run(
-                "gallery",
-                (key, repr(look.probe)),
-                lambda: Group([mark for k in shown for mark in thumbnail(k, viewport)], still=True),
-            ),
-        ]
+        still = frame.once_a_run("gallery", key, lambda: page(shown, viewport))
+        return [*growing, still, *lit(shown, viewport)]
 
     def under(at: Array, viewport: Viewport) -> int | None:
         column = int(at[0] * _ACROSS // (viewport.width - 10))

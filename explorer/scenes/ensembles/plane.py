@@ -1,6 +1,6 @@
 """Ensembles on the plane: weights as sizes, a member against the whole, and the vote."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 import numpy as np
@@ -14,7 +14,6 @@ from algorithms.ensembles.model import (
     Ensemble,
     Vote,
     WeightedVote,
-    probabilities,
 )
 from explorer.scenes.frame import Frame
 from explorer.scenes.geometry import Viewport
@@ -61,21 +60,30 @@ def vote_regions(model: Ensemble, viewport: Viewport, tones: Sequence[Tone]) -> 
     grid, lead = sample(model, viewport)
     if isinstance(model, WeightedVote):
         lead = lead / (max(lead.max(), -lead.min()) or 1)
-    elif isinstance(model, BoostedClassifier):
-        flat = lead.reshape(-1, *lead.shape[2:])
-        lead = np.tanh(lead / 2) if lead.ndim == 2 else probabilities(flat).reshape(lead.shape)
+    elif isinstance(model, BoostedClassifier) and lead.ndim == 2:
+        lead = np.tanh(lead / 2)
     if lead.ndim == 2:
         return [
             Field(grid, lead, tones, depth=1.7, key="vote"),
             Contours(grid, lead, [0.0], width=BOUNDARY_WIDTH, label=_("boundary")),
         ]
     scores = np.ascontiguousarray(np.moveaxis(lead, -1, 0))
-    slots, best, second = top_two(scores, 0.0)
-    edges = [
-        Contours(grid, (slots == slot) * 1.0, [0.5], width=1.5, label=_("boundary"))
-        for slot in range(len(scores))
-    ]
-    return [Field(grid, 0.15 + 0.85 * (best - second), tones, slots, 1.7), *edges]
+    slots, best, second = top_two(scores, -np.inf)
+    margin = best - second
+    if isinstance(model, BoostedClassifier):  # between the probabilities, to a shade's precision
+        scores -= best
+        margin = -np.expm1(-margin) / np.exp(scores, dtype=np.float32).sum(axis=0)
+    return [Field(grid, 0.15 + 0.85 * margin, tones, slots, 1.7), *_borders(grid, slots)]
+
+
+def _borders(grid: Grid, slots: Array) -> Iterator[Mark]:
+    """Round each class's region, which is traced only within the box that holds it."""
+    for slot in np.flatnonzero(np.bincount(slots.ravel())):
+        own = slots == slot
+        held = (np.flatnonzero(own.any(axis=axis)) for axis in (0, 1))
+        across, up = (slice(max(k[0] - 1, 0), k[-1] + 2) for k in held)
+        box = Grid(grid.xs[across], grid.ys[up])
+        yield Contours(box, own[up, across] * 1.0, [0.5], width=1.5, label=_("boundary"))
 
 
 regions.register(Vote, vote_regions)

@@ -166,30 +166,36 @@ def _area(area: marks.Area, surface: Surface) -> None:
     surface.painter.drawPolygon(polygon(np.clip(surface.pixels(area.xy), -1e5, 1e5)))
 
 
+def _rectangles(boxes: marks.Boxes, edge: float, surface: Surface) -> None:
+    viewport, ratio = surface.viewport, surface.ratio
+    limits = (viewport.width + 5, viewport.height + 5) * 2
+    if len(boxes.corners) == 1:  # a table has hundreds of these, and numpy is slow to start
+        left, right, bottom, top = boxes.corners[0].tolist()
+        sides = (*viewport.to_pixels(left, top), *viewport.to_pixels(right, bottom))
+        within = [min(max(side, -5), limit) for side, limit in zip(sides, limits, strict=True)]
+        x0, y0, x1, y1 = _crisp(np.array(within), edge, ratio).tolist()
+        surface.painter.drawRect(QRectF(x0, y0, x1 - x0, y1 - y0))
+        return
+    rows = _crisp(np.clip(surface.pixels(boxes.corners[:, [0, 3, 1, 2]]), -5, limits), edge, ratio)
+    rows[:, 2:] -= rows[:, :2]
+    array = primitives(QRectF, rows)
+    surface.painter.drawRects(*array.drawargs())
+
+
 @draw.register
 def _boxes(boxes: marks.Boxes, surface: Surface) -> None:
-    if not len(boxes.corners):
-        return
-    painter, (width, height) = surface.painter, surface.viewport[4:]
-    sides = np.clip(surface.pixels(boxes.corners[:, [0, 3, 1, 2]]), -5, (width + 5, height + 5) * 2)
-
-    def rectangles(edge: float) -> None:
-        rows = _crisp(sides, edge, surface.ratio)
-        rows[:, 2:] -= rows[:, :2]
-        array = primitives(QRectF, rows)
-        painter.drawRects(*array.drawargs())
-
-    if boxes.fill:
+    painter = surface.painter
+    if boxes.fill and len(boxes.corners):
         colour = QColor(surface.theme.colour(boxes.tone))
         colour.setAlphaF(boxes.fill)
         painter.setRenderHint(_SMOOTH, False)
         painter.setPen(Qt.PenStyle.NoPen)
         painter.setBrush(colour)
-        rectangles(0)
-    if boxes.width:
+        _rectangles(boxes, 0, surface)
+    if boxes.width and len(boxes.corners):
         painter.setRenderHint(_SMOOTH)
         surface.use_pen(boxes)
-        rectangles(boxes.width)
+        _rectangles(boxes, boxes.width, surface)
 
 
 @draw.register
