@@ -223,44 +223,45 @@ class WrappedStep(Step):
     def __init__(self, inner: Step, wrapper: Wrapper) -> None:
         self._phase, self._record = inner._phase, inner._record  # a call to super() costs as much
         self._scores, self._size = inner._scores, inner._size
-        self._inner, self._wrapper = inner, wrapper
+        # A plain step can be made again, so a long run need not keep two objects for each.
+        self._inner, self._wrapper = None if type(inner) is Step else inner, wrapper
 
     @property
     def inner(self) -> Step:
-        return self._inner
+        return self._inner or Step(self._phase, self._record, self._scores, self._size)
 
     @property
     def wrappers(self) -> tuple[Wrapper, ...]:
-        return self._wrapper, *self._inner.wrappers
+        return self._wrapper, *self.inner.wrappers
 
     @property
     def kind(self) -> str:
-        kind = self._inner.kind
+        kind = (self._inner or self._phase).kind
         return "member" if kind in TERMINAL and self._wrapper.member is not None else kind
 
     @property
     def level(self) -> int:
+        own, depth = self._inner or self._phase, self._wrapper.depth
         if self._wrapper.member is None:
-            return self._inner.level
-        depth = self._wrapper.depth
-        return depth - 1 if self._inner.kind in TERMINAL else self._inner.level + depth
+            return own.level
+        return depth - 1 if own.kind in TERMINAL else own.level + depth
 
     @property
     def path(self) -> tuple[int, ...]:
-        member = self._wrapper.member
-        return self._inner.path if member is None else (member, *self._inner.path)
+        member, path = self._wrapper.member, self._inner.path if self._inner else ()
+        return path if member is None else (member, *path)
 
     @property
     def model(self) -> Any:
-        return self._wrapper.assemble(self._inner.model)
+        return self._wrapper.assemble(self.inner.model)
 
     @property
     def member(self) -> Any:
-        member = self._inner.member
+        member = self.inner.member
         return self._wrapper.assemble(member) if self._wrapper.member is None else member
 
     def explain(self, names: Names | None = None) -> Explanation:
-        inner, wrapper = self._inner.explain(names), self._wrapper
+        inner, wrapper = self.inner.explain(names), self._wrapper
         context = fill(wrapper.context, wrapper.fields, names or Names())
         return inner._replace(context=" › ".join(filter(None, (context, inner.context))))
 

@@ -1,7 +1,7 @@
 """Turns a grown tree into the steps that grew it."""
 
 from collections.abc import Iterator, Mapping
-from itertools import compress
+from itertools import pairwise
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -62,14 +62,17 @@ class Teller:
         spare, skipped, scores = (budget - each * told - tiers) * fine, set[int](), self._scores
         saved = (self._own - nodes.over_children(self._own)) * (nodes.arity > 0)
         splits = say.splits, say.ties, say.shared, [say.forced] * len(say.splits)
-        every, size, time = range(len(say.splits)), 1, 0
-        for node, stop, arity, best, fall, offered, all_cut, sort in self._outline(told, saved):
+        features, plain, size, time = len(say.splits), tree.search.plain, 1, 0
+        for node, offered, stop, arity, best, fall, all_cut, sort in self._outline(told, saved):
             if node in skipped:
                 continue
             if offered and spare > SWEEPS_SHOWN:
-                opening = say.node if offered == len(every) else say.offer
+                opening = say.node if len(offered) == features else say.offer
                 yield Step(opening, Visit(tree, node, size, node, time))
-                tried = [best] if offered > SWEEPS_SHOWN else every if all_cut else self._left(node)
+                if len(offered) > SWEEPS_SHOWN:
+                    tried = [best]
+                else:
+                    tried = offered if all_cut or plain else self._left(node, offered)
                 for feature in tried:
                     usable = all_cut or nodes.usable.item(node, feature)
                     phase = say.sweeps[feature] if usable else say.no_cut
@@ -98,9 +101,12 @@ class Teller:
         sort = np.maximum(nodes.rivals[:count].any(axis=1), 3 * nodes.forced[:count])
         if self.tree.search.gappy:
             sort = np.maximum(sort, 2 * (nodes.over_children(nodes.rows) > nodes.rows)[:count])
-        tried = nodes.offered[:count].sum(axis=1), nodes.usable[:count].all(axis=1)
-        columns: Any = nodes.stop, nodes.arity, nodes.tests.feature, saved, *tried, sort
-        return zip(range(count), *(column[:count].tolist() for column in columns), strict=True)
+        listed = nodes.offered[:count].nonzero()[1].tolist()
+        ends = np.add.accumulate(np.add.reduce(nodes.offered[:count], 1)).tolist()
+        offers = [listed[start:end] for start, end in pairwise([0, *ends])]
+        all_cut = np.logical_and.reduce(nodes.usable[:count], 1)
+        columns = nodes.stop, nodes.arity, nodes.tests.feature, saved, all_cut, sort
+        return zip(range(count), offers, *(c[:count].tolist() for c in columns), strict=True)
 
     def _tiers(self, first: int, count: int, saved: Array, checks: Checks | None) -> Iterator[Step]:
         nodes, refused = self.nodes, np.zeros(len(self.nodes), bool)
@@ -119,12 +125,9 @@ class Teller:
                 )
             first = end
 
-    def _left(self, node: int) -> list[int]:
+    def _left(self, node: int, offered: list[int]) -> list[int]:
         """The features on offer, less the categories that an ancestor has used up."""
         nodes, search = self.nodes, self.tree.search
-        offered = list(compress(range(search.features), nodes.offered[node].tolist()))
-        if search.plain:
-            return offered
         above = self.tree.lineage(node)[:-1] if search.grouped else []
         used = [nodes.tests.feature[k] for k in above if nodes.tests.kind[k] == Kind.VALUES]
         if search.rules.slanted and not nodes.usable[node, -1]:

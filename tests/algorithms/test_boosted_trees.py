@@ -5,6 +5,7 @@ import pytest
 import xgboost
 from sklearn import ensemble
 
+from algorithms.ensembles import boosting
 from algorithms.ensembles.gradient_boosting import GradientBoosting
 from algorithms.ensembles.newton_tree import quantile_edges
 from algorithms.ensembles.xgboost import XGBoost
@@ -118,3 +119,26 @@ def test_gradient_boosting_takes_categories_with_gaps():
     X, y = table_of("watermelon-2.0a")
     last = record(GradientBoosting(n_estimators=30, learning_rate=0.5), X, y)[-1]
     assert last.values["error"] == np.mean(last.model.predict(X) != y) == 0
+
+
+@pytest.mark.parametrize("kind", [GradientBoosting, XGBoost])
+def test_a_rounds_trees_are_the_same_grown_together_or_alone(kind, monkeypatch):
+    X, y = clouds(2, 90, 2, 5, apart=0.8)
+    learner = kind(n_estimators=3, subsample=0.8)
+    together = learner.fit(X, y)
+    for rows in (1, 200):
+        monkeypatch.setattr(boosting, "_ROWS_AT_ONCE", rows)
+        apart = learner.fit(X, y)
+        assert apart.decision_function(X) == pytest.approx(together.decision_function(X))
+        for one, other in zip(apart.members, together.members, strict=True):
+            assert np.array_equal(one.threshold, other.threshold)
+
+
+def test_rounding_is_not_shown_as_a_gain_or_a_mean():
+    X, y = sloped(0, 60)
+    steps = record(GradientBoosting(task="regression", n_estimators=3), X, y)
+    assert {step.values["output"] for step in of_kind(steps, "start")[1:]} == {0}
+    steps = record(XGBoost(n_estimators=3, reg_lambda=0, min_child_weight=0), *clouds(0))
+    gains = [abs(step.values["gain"]) for step in of_kind(steps, "sweep")]
+    assert min(gains) == 0
+    assert min(filter(None, gains)) > 1e-12

@@ -10,7 +10,7 @@ from sklearn import ensemble, tree
 
 from algorithms import CART, SVM, GradientBoosting, LinearRegression, Perceptron, XGBoost
 from algorithms.core.errors import ConvergenceWarning
-from algorithms.ensembles import members
+from algorithms.ensembles import members, sums
 from algorithms.ensembles.adaboost import AdaBoost
 from algorithms.ensembles.bagging import Bagging
 from algorithms.ensembles.forest import RandomForest, RandomSubspace
@@ -204,3 +204,39 @@ def test_trees_grown_together_are_those_grown_one_by_one():
     for draw, member in zip(of_kind(steps, "draw"), steps[-1].model.members, strict=True):
         alone = CART().fit(X, y, sample_weight=draw.detail["counts"])
         assert member.predict_proba(X) == pytest.approx(alone.predict_proba(X))
+
+
+@pytest.mark.parametrize("learner", [RandomForest(n_estimators=6), Bagging(n_estimators=6)])
+def test_the_errors_of_many_classes_are_those_of_counting_the_votes(learner):
+    X, y = clouds(3, 120, 2, 7, apart=0.7)
+    votes, unseen = np.zeros((2, 120, 7))
+    for step in of_kind(record(learner, X, y), "vote"):
+        ballots = np.eye(7)[step.model.members[-1].predict(X)]
+        votes += ballots
+        unseen += ballots * (step.detail["counts"] == 0)[:, None]
+        wrong = [6 - table[:, ::-1].argmax(axis=1) != y for table in (votes, unseen)]
+        assert step.values["training_error"] == pytest.approx(wrong[0].mean())
+        assert step.values["oob_error"] == pytest.approx(wrong[1][unseen.any(axis=1)].mean())
+
+
+def test_a_tied_vote_scores_exactly_zero():
+    X, y = clouds(1, apart=0.3)
+    forest = RandomForest(n_estimators=2).fit(X, y)
+    assert set(forest.class_score(X, 1)) == {-1, 0, 1}
+    assert not AdaBoost().fit(X, y).first(0).class_score(X, 1).any()
+
+
+def test_the_smallest_votes_still_outweigh_the_rule_for_ties():
+    X, y = clouds(1)
+    model = AdaBoost(n_estimators=2, learning_rate=1e-30).fit(X, y)
+    assert np.array_equal(model.predict(X), model.members[0].predict(X))
+
+
+def test_thinning_the_checkpoints_changes_no_sum(monkeypatch):
+    X, y = clouds(1, apart=0.5)
+    monkeypatch.setattr(sums, "_QUERY_BYTES", 3 * y.size * 8)
+    model = AdaBoost(n_estimators=100).fit(X, y)
+    staged = list(model.staged(X))
+    for size in (100, 3, 64, 63, 99, 33):
+        assert np.array_equal(model.first(size).decision_function(X), staged[size])
+    assert [len(query.checkpoints) <= 3 for query in model.roster._queries.values()] == [True]

@@ -211,3 +211,20 @@ def test_a_small_budget_of_steps_still_ends_in_the_whole_tree(budget):
     assert len(steps) <= budget
     assert steps[-1].values["errors"] == 0
     assert np.array_equal(steps[-1].model.predict(X), y)
+
+
+@pytest.mark.parametrize("criterion", ["gini", "entropy"])
+def test_a_tree_of_many_classes_is_scikit_learns(criterion):
+    X, y, weights = weighted(0, lambda *a: clouds(*a, 12, 0.8))
+    same = {"criterion": criterion, "min_samples_leaf": 8}
+    ours = CART(**same).fit(X, y, sample_weight=weights)
+    theirs = DecisionTreeClassifier(**same).fit(X, y, weights)
+    assert ours.predict_proba(X) == pytest.approx(theirs.predict_proba(X))
+
+
+@pytest.mark.parametrize("weights", [None, np.linspace(0.1, 9, 3000)])
+def test_a_mirrored_column_ties_at_every_node(weights):
+    x = np.random.default_rng(0).normal(size=3000)
+    y = 1e6 + np.random.default_rng(1).standard_cauchy(3000)
+    tree = RegressionTree().fit(np.column_stack([x, -x]), y, sample_weight=weights)
+    assert tree.nodes.rivals[tree.is_cut, 1].all()

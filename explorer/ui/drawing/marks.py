@@ -19,7 +19,8 @@ from explorer.ui.drawing.lettering import draw_crowd, draw_figure, draw_text
 from explorer.ui.drawing.surface import Surface, blank, polygon, primitives
 from explorer.ui.drawing.symbols import draw_cloud, draw_dots
 
-_stills: WeakKeyDictionary[Mark, tuple[object, QPixmap]] = WeakKeyDictionary()
+_stills: WeakKeyDictionary[Mark, list[tuple[object, QPixmap]]] = WeakKeyDictionary()
+"""The last two pictures of each, since a chart's size differs inside and outside a member."""
 _SMOOTH = QPainter.RenderHint.Antialiasing
 
 
@@ -70,12 +71,13 @@ def _group(group: marks.Group, surface: Surface) -> None:
     if surface.vector or not group.still:
         paint(group.marks, inner)
         return
-    if _stills.get(group, (None,))[0] != inner[1:]:
+    kept = _stills.setdefault(group, [])
+    if (pixmap := next((image for key, image in kept if key == inner[1:]), None)) is None:
         pixmap = blank(*surface.viewport[4:], surface.ratio)
         with QPainter(pixmap) as painter:
             paint(group.marks, inner._replace(painter=painter))
-        _stills[group] = inner[1:], pixmap
-    surface.painter.drawPixmap(0, 0, _stills[group][1])
+        kept[:] = [*kept[-1:], (inner[1:], pixmap)]
+    surface.painter.drawPixmap(0, 0, pixmap)
 
 
 @draw.register
