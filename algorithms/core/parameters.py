@@ -47,6 +47,10 @@ class Number(Parameter):
     special: Mapping[Any, str] = field(default_factory=dict)
     """Allowed values that are not ordinary numbers (``None``, ``"scale"``, ``inf``), named."""
 
+    def usual_with(self, features: int) -> tuple[float, float] | None:
+        """The span worth sweeping on so many features."""
+        return self.usual
+
     def accept(self, value: Any) -> Any:
         if isinstance(value, Real | str | None) and value in self.special:
             return value

@@ -24,8 +24,19 @@ MOST_TERMS = 500
 _MOST_DIGITS = 140
 """Products of two powers must still fit in a float."""
 _CELLS = 80_000
+_USUAL_TERMS = 140
+"""A solve costs their cube, and a robust fit that can touch most points takes 500 solves."""
 
-DEGREE = Number(
+
+class _Degree(Number):
+    def usual_with(self, features: int) -> tuple[float, float] | None:
+        assert self.usual
+        low, high = map(int, self.usual)
+        modest = (d for d in range(high, 2, -1) if math.comb(features + d, d) <= _USUAL_TERMS)
+        return low, next(modest, 2)
+
+
+DEGREE = _Degree(
     N_("Degree"),
     N_("The features become all their powers and products up to this degree: x, x², x³ and so on."),
     "d",

@@ -3,7 +3,7 @@
 from argparse import Namespace
 
 from algorithms import DEMONSTRATIONS, LEARNERS, Learner
-from algorithms.core.i18n import _
+from algorithms.core.i18n import N_, _
 from algorithms.core.parameters import Choice
 from explorer.cli.progress import note
 from explorer.document.built_in import DATA_SETS
@@ -12,9 +12,19 @@ from explorer.examples import examples
 from explorer.files.learners import name_of
 from explorer.files.own_learners import chosen, load_installed
 
+_TASKS = {
+    "classification": N_("classification", "task"),
+    "regression": N_("regression", "task"),
+    "clustering": N_("clustering", "task"),
+    "projection": N_("projection", "task"),
+    "demonstration": N_("demonstration", "task"),
+}
+
 
 def _describe(name: str, learner: Learner, in_full: bool) -> None:
-    print(f"{name}  {_(learner.title)} ({learner.task})")
+    task = _(_TASKS.get(learner.task, learner.task))
+    about = _("{title} ({task})").format(title=_(learner.title), task=task)
+    print(f"{name}  {about}")
     for key, parameter in learner.parameters().items():
         value = getattr(learner, key)
         setting = f"{key}={name_of(value) if isinstance(value, Learner) else value}"

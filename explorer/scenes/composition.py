@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 
-from algorithms import Step
+from algorithms import Learner, Step
 from algorithms.core.i18n import _
 from explorer.document.training import Training
 from explorer.scenes.frame import Frame, Pending, Unavailable
@@ -32,14 +32,16 @@ class Composition:
     def told(self, training: Training, frame: Frame | None, driven: bool) -> "Telling":
         """What to explain: the training, or the secondary run if that is ``driven``."""
         note = _("in standardised units") * training.problem.standardised
+        own = training.learner
+        inner = (getattr(own, name, None) for name in ("base", "estimator"))
+        learners = own, *inner, frame and frame.learner
+        rows = max(len(each.pseudocode) for each in learners if isinstance(each, Learner))
         if frame and driven and (run := self.secondary):
             place = _("{run} at training step {index}").format(run=run.title, index=frame.index)
             note = f"{run.title}  ·  {note}" if note else run.title if run.afresh else place
-            return Telling(run.timeline.steps[self.look.secondary], run.pseudocode, note)
+            return Telling(run.timeline.steps[self.look.secondary], run.pseudocode, note, rows)
         if frame is None:
-            return Telling(None, training.learner.pseudocode, note)
-        learners = frame.learner, training.learner, getattr(training.learner, "estimator", None)
-        rows = max(len(learner.pseudocode) for learner in learners if learner)
+            return Telling(None, own.pseudocode, note, rows)
         return Telling(frame.told, frame.learner.pseudocode, note, rows)
 
 

@@ -1,11 +1,19 @@
 """Small builders that the panels share."""
 
 import html
+import re
 from collections.abc import Callable, Mapping
 from typing import Any, TypeVar
 
 from PySide6.QtCore import QSignalBlocker, QSize, Qt
-from PySide6.QtGui import QAction, QPainter, QPaintEvent, QStandardItemModel, QWheelEvent
+from PySide6.QtGui import (
+    QAction,
+    QFontMetrics,
+    QPainter,
+    QPaintEvent,
+    QStandardItemModel,
+    QWheelEvent,
+)
 from PySide6.QtWidgets import (
     QBoxLayout,
     QComboBox,
@@ -184,14 +192,21 @@ class Line(QWidget):
             self.setAccessibleName(" ".join(said))
             self.update()
 
+    @property
+    def shown(self) -> str:
+        """The sentences that fit, or as much as does of the first."""
+        metrics = QFontMetrics(self._font)
+        room = self.width() - metrics.horizontalAdvance(self.aside) - 12 * bool(self.aside)
+        text = metrics.elidedText(self.text, Qt.TextElideMode.ElideRight, room)
+        whole = re.match(r".*(\.(?= )|。)", text) if text != self.text else None
+        return whole[0] if whole else text
+
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
             painter.setPen(theme.current().colour("soft"))
             painter.setFont(self._font)
-            metrics, middle = painter.fontMetrics(), Qt.AlignmentFlag.AlignVCenter
-            room = self.width() - metrics.horizontalAdvance(self.aside) - 12 * bool(self.aside)
-            text = metrics.elidedText(self.text, Qt.TextElideMode.ElideRight, room)
-            painter.drawText(self.rect(), middle | Qt.AlignmentFlag.AlignLeft, text)
+            middle = Qt.AlignmentFlag.AlignVCenter
+            painter.drawText(self.rect(), middle | Qt.AlignmentFlag.AlignLeft, self.shown)
             painter.drawText(self.rect(), middle | Qt.AlignmentFlag.AlignRight, self.aside)
 
 

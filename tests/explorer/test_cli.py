@@ -43,6 +43,11 @@ def test_list_names_every_learner_and_parameter(run):
     assert "--target" in run("trace --help")[1]
 
 
+def test_list_names_the_task_in_the_chosen_language(run):
+    assert "(classification)" in run("list svm")[1]
+    assert run("list svm --lang zh")[1].startswith("svm  支持向量机（分类）")
+
+
 def test_data_prints_the_table_as_it_was_understood(run):
     Path("瓜.txt").write_bytes(
         "标题\r\n密度;含糖率;好瓜\r\n0,697;?;是\r\n0,5;1;否\r\n".encode("gbk")

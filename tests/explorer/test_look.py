@@ -18,12 +18,15 @@ from algorithms import (
     RandomForest,
 )
 from algorithms.core.wording import Names, fill
+from algorithms.evaluation.friedman_steps import FriedmanTest
 from explorer.document.state import for_classroom
 from explorer.scenes.marks import Crowd, Text, flatten
 from explorer.scenes.tables import clipped
 from explorer.scenes.trees.diagram import layout_of
 from explorer.ui import theme
 from explorer.ui.drawing.breaking import LEGIBLE, fitted, unbroken
+from explorer.ui.widgets import Line
+from tests.explorer.user import of_type
 from tests.support import clouds
 
 
@@ -222,3 +225,54 @@ def test_errors_that_are_all_nought_get_a_modest_axis(open_window):
     user = open_window(CrossValidation(estimator=SVM()))
     user.open_tab("Progress")
     assert -0.02 < user.charts[0].view.y0 < 0 < user.charts[0].view.y1 < 0.2
+
+
+def test_a_hint_that_is_too_long_loses_whole_sentences(qtbot):
+    qtbot.addWidget(line := Line())
+    line.resize(200, 20)
+    line.say("Drag 0.5 up. Click it. Then scroll to zoom in on the plane.")
+    assert line.shown == "Drag 0.5 up. Click it."
+    line.say("拖动可移动。" + "滚动可缩放，" * 9)
+    assert line.shown == "拖动可移动。"
+
+
+def test_the_tabs_stay_put_inside_a_member_and_beside_a_views_own_run(open_window):
+    user = open_window(RandomForest(n_estimators=2))
+    window, tops = user.window, set()
+    for step in (0, len(window.steps) // 3, -1):
+        window.seek(step)
+        user.settle()
+        tops.add(window.linked.y())
+    user.open_tab("Variance")
+    user.push(user.control("run"))
+    assert "Bias and variance" in window.explanation.heading
+    assert tops == {window.linked.y()}
+
+
+def _crowded(user):
+    return [t.text for crowd in of_type(user.charts[0], Crowd) for t in crowd.texts]
+
+
+def test_every_node_of_the_books_largest_tree_has_its_number(user):
+    user.load_example("zhou-4.9")
+    user.window.seek(-1)
+    assert {str(number) for number in range(1, 22)} <= set(_crowded(user))
+
+
+def test_a_lone_root_says_what_it_holds(open_window):
+    user = open_window(CART(), [[0, 0], [1, 1], [2, 0]], ["a", "b", "b"])
+    user.window.seek(0)
+    assert "Node 1 is waiting in the queue.\n2 × b, 1 × a" in _crowded(user)
+
+
+def test_friedmans_table_has_its_scores_before_they_are_ranked(open_window):
+    user = open_window(FriedmanTest(scores=[[0.9, 0.8], [0.6, 0.7]]))
+    for step, cells in enumerate([{"0.9", "0.7"}, {"0.9 (1)", "0.7"}, {"0.9 (1)", "0.7 (1)"}]):
+        user.window.seek(step)
+        assert cells <= set(user.texts(user.centre[1]))
+
+
+@pytest.mark.parametrize("kind", [AdaBoost, Bagging, RandomForest])
+def test_an_ensemble_without_members_scores_nought(kind):
+    X, y = clouds(0, 21, 2)
+    assert not next(filter(None, kind().steps(X, y))).model.class_score(X, 1).any()

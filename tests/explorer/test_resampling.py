@@ -98,6 +98,11 @@ def test_a_sweep_stopped_midway_stands_still_and_then_carries_on(open_window, mo
     assert shown(True).secondary.timeline is run.timeline
 
 
+@pytest.mark.parametrize(("features", "highest"), [(1, 15), (2, 15), (3, 7), (13, 2), (30, 2)])
+def test_a_sweep_of_the_degree_stops_short_of_hundreds_of_terms(features, highest):
+    assert usual_values(LEARNERS["huber-regression"](), "degree", features)[-1] == highest
+
+
 @pytest.mark.parametrize("name", LEARNERS)
 def test_every_numeric_parameter_can_be_swept(name):
     learner = for_classroom(LEARNERS[name])

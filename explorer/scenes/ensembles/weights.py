@@ -98,9 +98,11 @@ class BagCounts(EnsembleView):
             for k in times.tolist()
         ]
 
-        def draw(_viewport: Viewport) -> list[Mark]:
+        def draw(viewport: Viewport) -> list[Mark]:
             bars = standing(times, seen)
-            tops = np.maximum(seen, expected)
+            # A count stands on its bar, and clears the dot only if that is in its way.
+            gaps = (np.array(expected) - seen) / viewport.pixel[1]
+            tops = np.where((gaps > 0) & (gaps < 24), expected, seen)
             return [
                 Boxes(bars[:1], 0.35, width=0, tone="soft", label=_("out of bag"), key="out"),
                 Boxes(bars[1:], 0.45, width=0, tone="second", label=_("in the bag"), key="in"),

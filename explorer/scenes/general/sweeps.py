@@ -28,7 +28,7 @@ _DIVERSIFY = ("max_features", "max_samples")
 Lines = Mapping[str, tuple[str, Tone]]
 
 
-def usual_values(learner: Learner, name: str) -> list[Any]:
+def usual_values(learner: Learner, name: str, features: int = 1) -> list[Any]:
     """Across the parameter's slider, or without one, around its default."""
     from algorithms.evaluation.sweeps import value_of
 
@@ -39,7 +39,7 @@ def usual_values(learner: Learner, name: str) -> list[Any]:
     middle = default if isinstance(default, int | float) and 0 < default < np.inf else 0
     counts = min(1, parameter.high - 1), max(middle, 30)
     around = counts if parameter.whole else np.array([0.01, 100]) * (middle or 0.01)
-    low, high = np.clip(parameter.usual or around, parameter.low, parameter.high)
+    low, high = np.clip(parameter.usual_with(features) or around, parameter.low, parameter.high)
     spread = np.geomspace if low > 0 and high >= 10 * low else np.linspace
     values = spread(low, high, _POSITIONS).tolist()
     if parameter.whole:
@@ -101,7 +101,7 @@ class Sweeping(Refitting):
         trained, splits = as_trained(frame, learner), usual_folds(data)
         if name == _SIZE:
             return Sweep.growing(trained, data, usual_sizes(data, splits), splits)
-        return Sweep.over(trained, data, name, usual_values(learner, name), splits)
+        return Sweep.over(trained, data, name, usual_values(learner, name, data.features), splits)
 
     def job(self, frame: Frame, look: Look) -> tuple[Hashable, Callable[[], tuple[Any, Run]]]:
         from algorithms.evaluation.sweeps import with_value
@@ -168,7 +168,7 @@ class Sweeping(Refitting):
             title = frame.say(N_("Means over {count} folds"), count=len(sweep.splits))
         x0, x1 = extent_of(ends, 0.06)
         return Chart(
-            (x0, x1, -0.04 * (top or 0.1), 1.2 * (top or 0.1)),
+            (x0, x1, -0.08 * (top or 0.1), 1.2 * (top or 0.1)),
             lambda viewport: [*marks, *more(viewport)],
             title=title,
             hint=_("Click a position to train with it.") if sweep.name else "",
@@ -209,7 +209,8 @@ class Overfitting(Sweeping):
             return [viewport.upright(place(now), tone="accent", label=label)] if shown else []
 
         xs, ends = place([p.value for p in sweep.positions]), place(sweep.values)
-        axes = self.option(frame).choices[sweep.name], error_name(frame)
+        name = self.option(frame).choices[sweep.name]
+        axes = name[0].lower() + name[1:] if name[1:2].islower() else name, error_name(frame)
         whole = not log and isinstance(sweep.values[0], int)
         return [self.chart(frame, look, xs, ends, more, axes=axes, log_x=log, whole_x=whole)]
 

@@ -160,15 +160,15 @@ class BiasVariance(Refitting):
 
         def draw(viewport: Viewport) -> list[Mark]:
             marks, floor = list[Mark](), -8 * viewport.pixel[1]
-            for k, (name, tone) in list(enumerate(layers))[not known :] if count else ():
+            for k, (name, tone) in list(enumerate(layers))[not known :] if len(parts) else ():
                 rim = np.append(edges[:, k], edges[::-1, k + 1])
                 band = np.column_stack([np.append(xs, xs[::-1]), rim])
+                marks.append(Area(band, tone=tone, opacity=0.2 + 0.15 * k))
+                if not count:
+                    continue
                 floor = max(edges[count - 1, k : k + 2].mean(), floor + 16 * viewport.pixel[1])
                 text = f"{name}  {number(frame.error(parts[count - 1, k]), 3)}"
-                marks += [
-                    Area(band, tone=tone, opacity=0.2 + 0.15 * k),
-                    Text((refits.count, floor), text, (1, 0), 6, bold=True, tone=tone),
-                ]
+                marks.append(Text((refits.count, floor), text, (1, 0), 6, bold=True, tone=tone))
             ends = np.array([[count, 0, count, viewport.y1]])
             return [*marks, Segments(ends, tone="accent", key="fits")]
 

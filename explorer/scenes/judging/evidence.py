@@ -178,13 +178,20 @@ def mistakes(source: str, step: Step) -> list[Chart]:
 
 
 def _rank_table(
-    step: Step, titles: Sequence[str], text: Callable[[float, float], str], place: Place
+    step: Step,
+    titles: Sequence[str],
+    text: Callable[[float, float], str],
+    place: Place,
+    unranked: Callable[[int, int], str] = lambda _row, _column: "–",
 ) -> Chart:
-    """``text`` words a score and its rank."""
+    """``text`` words a score and its rank, and ``unranked`` a cell that is still to come."""
     scores, names = step.model.table, step.model.names
     ranks, newest = ranked(scores), len(scores) - 1 if step.kind == "rank" else None
 
     def row(k: int) -> Row:
+        if k >= len(scores):
+            texts = titles[k], *(unranked(k, column) for column in range(len(names)))
+            return Row([Cell(text, "soft") for text in texts])
         best = ranks[k].min()
         cells = [Cell(text(s, r), bold=r == best) for s, r in zip(scores[k], ranks[k], strict=True)]
         return Row([Cell(titles[k], "soft"), *cells], "accent" if k == newest else None)
@@ -192,12 +199,14 @@ def _rank_table(
     means = [Cell(number(mean), bold=True) for mean in ranks.mean(axis=0)] if len(ranks) else []
     return table_chart(
         [_("data set"), *names],
-        len(scores),
+        len(titles),
         row,
         footer=Row([_("mean rank"), *means]) if means else None,
         follow=newest,
         hover=lambda k, column: (
-            Cue(labelled(titles[k], _scored(scores[k]))) if text is _rank else None
+            Cue(labelled(titles[k], _scored(scores[k])))
+            if text is _rank and k < len(scores)
+            else None
         ),
         place=place,
     )
@@ -261,13 +270,14 @@ def trained_ranks(titles: Sequence[str], step: Step) -> list[Chart]:
 
 def typed_ranks(frame: Frame) -> list[Chart]:
     step, sign = frame.step, 1 if getattr(frame.learner, "better", "") == "higher" else -1
-    titles = [f"D{k + 1}" for k in range(len(step.model.table))]
+    typed = getattr(frame.learner, "scores", step.model.table)
+    titles = [f"D{k + 1}" for k in range(len(typed))]
 
     def text(score: float, rank: float) -> str:
         return number(rank) if sign * score == rank else f"{number(sign * score)} ({number(rank)})"
 
     return [
         _verdict(step, _("Each learner's rank on each data set, where 1 is the best"), 0.09),
-        _rank_table(step, titles, text, (0, 0.09, 1, 0.36)),
+        _rank_table(step, titles, text, (0, 0.09, 1, 0.36), lambda k, j: number(typed[k][j])),
         _nemenyi(step, ["ink"] * len(step.model.names), (0, 0.45, 1, 0.55)),
     ]

@@ -122,6 +122,7 @@ class Weights(View):
                 Segments(np.array([[x0, 0, x1, 0], [0, y0, 0, y1]]), tone="faint"),
                 Dots(earlier, 5, tone="faint", label=_("earlier w") * bool(len(earlier))),
                 *_addition(frame, origin, 1.0, numbered=True),
+                Dots(origin[None][: not w.any()], 8, tone="accent"),
             ]
 
         bounds = fit(np.vstack([tips, origin, w, frame.detail.get("w_before", w)]), 0.15)

@@ -137,7 +137,7 @@ def ball(
             Area(rim, tone="paper", opacity=0.55),
             Path(rim, tone="accent", width=2, label=label, key="ball", front=True),
             Segments(np.hstack([xy, np.broadcast_to(x, xy.shape)]), tone="accent", opacity=0.55),
-            Dots(x[None], 13, "plus", tone="accent", label=_("the probe"), front=True),
+            Dots(x[None], 13, "plus", tone="second", label=_("the probe"), front=True),
         ]
         if radius > 12 * viewport.pixel[1]:
             text = frame.say(N_("radius {radius}"), radius=radius)

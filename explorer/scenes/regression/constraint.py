@@ -106,7 +106,7 @@ def _one_weight(frame: Frame, penalty: Penalty) -> Chart:
         (ws[0, 0], ws[-1, 0], -0.04 * top, top),
         lambda viewport: [viewport.upright(0), *marks],
         ("w", "J"),
-        frame.captioned(""),
+        frame.captioned(_("With the best b for each w")),
         hint=_("Raise the degree to see two weights."),
         legend_rows=2,
         hover=lambda at, _viewport: _asking(frame, bowl, at[:1]),

@@ -19,6 +19,7 @@ from explorer.scenes.trees.common import (
     TreeView,
     asked,
     cued,
+    describe,
     node_cue,
     node_tones,
     prediction,
@@ -30,6 +31,10 @@ from explorer.scenes.view import Chart, Look
 Lit = tuple[int, Tone, str]
 _PITCH = 44
 """Pixels between two leaves at which every label is at its full size."""
+_NUMBERED = 24
+"""The same at which a node's number still fits between them."""
+_ALONE = 30
+"""The size of a root that has no branches."""
 
 
 def _branch_value(tree: Tree, child: int) -> str:
@@ -59,7 +64,8 @@ class _Drawing:
         self.tree: Tree = frame.member
         self.nodes, self.opened = layout.shown(self.tree, viewport)
         self.room, self.drop = layout.pitch / viewport.pixel[0], layout.row / viewport.pixel[1]
-        self.size = int(np.clip(0.85 * self.room, 5, 13))
+        self.alone = len(layout.xy) == 1
+        self.size = _ALONE if self.alone else int(np.clip(0.85 * self.room, 5, 13))
         self.small = 0.88 if self.room >= _PITCH + 2 else 0.75 if self.room < 38 else 0.8
         self.large = float(np.clip(self.room / (_PITCH - 4), 0.8, 1))
         self.leaves = self.nodes[self.tree.is_leaf[self.nodes]]
@@ -125,6 +131,8 @@ class _Drawing:
 
     def answers(self, ringed: Sequence[int]) -> list[Text]:
         """The value on each branch of a many-way split, and what each leaf says."""
+        if self.alone:
+            return [Text(self.xy[0], describe(self.frame, 0), (0, -1), _ALONE)]
         tree, tests, texts = self.tree, self.tree.nodes.tests, []
         children = self.nodes[(self.nodes > 0) & tree.alive[self.nodes]]
         children = children[tests.kind[tree.parent[children]] == Kind.VALUES]
@@ -137,29 +145,28 @@ class _Drawing:
             texts.append(Text(self.xy[child], value, side, gap, scale=self.small, tone="ink"))
         leaves = self.leaves[: self.most].tolist() if self.room >= 28 else []
         answers = [prediction(self.frame, leaf) if leaf < tree.decided else "" for leaf in leaves]
-        named = all(self.small * text_width(f"{said} (00)") < self.room + 6 for said in answers)
-        for leaf, said in zip(leaves, answers, strict=True):
-            count = f"({number(tree.weight[leaf], 3)})"
-            if isinstance(tree, ClassTree):
-                both = f"{said} {count}".strip()
-                said = both if named and self.small * text_width(both) < self.room else count
+        counts = [f"({number(tree.weight[leaf], 3)})" for leaf in leaves]
+        if isinstance(tree, ClassTree):
+            both = [" ".join(pair).strip() for pair in zip(answers, counts, strict=True)]
+            answers = both if all(self.small * text_width(t) < self.room for t in both) else counts
+        for leaf, said, count in zip(leaves, answers, counts, strict=True):
             gap = self.size / 2 + 2 + 4 * (leaf in ringed)
             texts.append(
                 Text(self.xy[leaf], said or count, (0, -1), gap, scale=self.small, tone="soft")
             )
         return texts
 
-    def numbers(self, questions: Sequence[Text]) -> list[Text]:
+    def numbers(self, questions: Sequence[Text], ringed: Sequence[int]) -> list[Text]:
         """What the sentences and tables call each node, beside it."""
-        if self.room < _PITCH - 4 or len(self.nodes) > self.most:
+        if self.room < _NUMBERED or len(self.nodes) > self.most:
             return []
-        half = {tuple(text.at): text.scale * text_width(text.text) / 2 + 7 for text in questions}
+        half = {tuple(text.at): text.scale * text_width(text.text) / 2 + 4 for text in questions}
         return [
             Text(
                 self.xy[node],
                 str(node + 1),
                 (-1, 0),
-                half.get(tuple(self.xy[node]), self.size / 2 + 7),
+                half.get(tuple(self.xy[node]), self.size / 2 + 1 + 6 * (node in ringed)),
                 scale=0.75,
                 tone="second",
             )
@@ -209,9 +216,10 @@ def _marks(drawing: _Drawing, lit: Sequence[Lit], flow: tuple[Array, Array] | No
         children = children[tree.share[children] > 0]
         marks += drawing.streams(children, tree.share[children], "accent", _("rows that lack it"))
     questions, first = drawing.questions(urgent)
-    answers = drawing.answers([node for node, *_style in lit if not tree.is_cut[node]])
+    ringed = [node for node, *_style in lit if not tree.is_cut[node]]
+    answers = drawing.answers(ringed)
     parts = [mark for mark in marks if isinstance(mark, Text)]
-    texts = [*parts, *questions, *answers, *(drawing.numbers(questions) or tags)]
+    texts = [*parts, *questions, *answers, *(drawing.numbers(questions, ringed) or tags)]
     crowd = Crowd(texts, xy[drawing.leaves], first + len(parts))
     lines = [mark for mark in marks if not isinstance(mark, Text)]
     paper = drawing.clearing([text for text in answers if text.side[1] > 0])

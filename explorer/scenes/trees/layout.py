@@ -85,6 +85,8 @@ class Layout(NamedTuple):
     def bounds(self, tree: Tree, node: int) -> Bounds:
         """The top of the tree or, if ``node`` is below that, the subtree around it."""
         rows = round(1 / self.row)
+        if len(self.xy) == 1:
+            return 0, 1, -0.75, 0.43
         if tree.depth[node] <= rows:
             return -0.02, 1.01, -1.11, 0.07
         top = tree.lineage(node)[1 - rows]
