@@ -1,13 +1,10 @@
-"""Polynomials, penalties, Huber, the log link, PLS and softmax."""
-
-from fractions import Fraction
+"""The regressors: penalties, Huber, the log link and PLS."""
 
 import numpy as np
 import pytest
 from scipy.optimize import approx_fprime
 from sklearn import linear_model, metrics
 from sklearn.cross_decomposition import PLSRegression
-from sklearn.preprocessing import PolynomialFeatures
 
 from algorithms import (
     PLS,
@@ -26,17 +23,8 @@ from algorithms.evaluation.regression import regression_errors
 from algorithms.regression.basis import Basis
 from algorithms.regression.coordinates import Bowl
 from algorithms.regression.squares import Squares
-from tests.support import awry, clouds, of_kind, points_of, record, sloped, table_of
-
-
-def powers(X, degree):
-    return PolynomialFeatures(degree, include_bias=False).fit_transform(X)
-
-
-def assert_same(model, reference, tolerance):
-    assert model.coef == pytest.approx(reference.coef_, abs=tolerance)
-    assert model.intercept == pytest.approx(reference.intercept_, abs=tolerance)
-
+from tests.algorithms.weights import assert_same_weights, powers
+from tests.support import awry, of_kind, points_of, record, sloped, table_of
 
 TIGHT = {"tol": 1e-12, "max_iter": 100_000}
 PAIRS = {
@@ -71,84 +59,13 @@ def test_agrees_with_scikit_learn(name, seed, features, degree):
     last = record(ours.replace(degree=degree), X, y, sample_weight=weights)[-1]
     theirs.fit(powers(X, degree), y, weights)
     assert last.kind == "converged"
-    assert_same(last.model, theirs, tolerance)
+    assert_same_weights(last.model, theirs, tolerance)
     assert (last.model.coef == 0).tolist() == (theirs.coef_ == 0).tolist()
     assert last.model.predict(X) == pytest.approx(
         theirs.predict(powers(X, degree)), abs=10 * tolerance
     )
     if hasattr(theirs, "scale_"):
         assert last.model.scale == pytest.approx(theirs.scale_, abs=1e-3)
-
-
-def exact_ridge(x, y, degree, alpha):
-    """The intercept, the weights and the fitted values, in rational arithmetic."""
-    X = np.array([[Fraction(value) ** k for k in range(degree + 1)] for value in x])
-    system = X.T @ np.column_stack([X, list(map(Fraction, y))])
-    system[range(1, degree + 1), range(1, degree + 1)] += alpha
-    for k in range(degree + 1):
-        pivot = system[k] / system[k, k]
-        system -= np.outer(system[:, k], pivot)
-        system[k] = pivot
-    return system[:, -1].astype(float), (X @ system[:, -1]).astype(float)
-
-
-@pytest.mark.parametrize("alpha", [0, 3])
-@pytest.mark.parametrize(("centre", "spread"), [(0, 1), (2000, 10), (1e6, 1), (1e9, 1), (0, 1e4)])
-def test_a_polynomial_far_from_the_origin_matches_exact_arithmetic(centre, spread, alpha):
-    z = np.linspace(-3, 3, 17)
-    x, y = centre + spread * z, np.round(np.sin(z + 1) * 64) / 64
-    weights, fitted = exact_ridge(x, y, 6, alpha)
-    for solver in ("newton", "normal"):
-        model = Ridge(degree=6, alpha=alpha, solver=solver).fit(x, y)
-        assert model.predict(x) == pytest.approx(fitted, abs=1e-9)
-    assert model.coef == pytest.approx(weights[1:], abs=1e-6 * np.abs(weights[1:]).max())
-    assert model.intercept == pytest.approx(weights[0], rel=1e-6)
-
-
-def test_a_high_degree_interpolates_and_an_impossible_one_says_why():
-    x = 1000 + np.cos(np.linspace(0, np.pi, 31))
-    y = np.random.default_rng(0).normal(size=31)
-    assert LinearRegression(degree=30).fit(x, y).predict(x) == pytest.approx(y, abs=1e-9)
-    with pytest.raises(ValueError, match="Standardise"):
-        LinearRegression(degree=90).fit(x, y)
-    with pytest.raises(ValueError, match="3002 terms"):
-        LinearRegression(degree=5).fit(*sloped(0, 20, 10))
-
-
-def test_a_standardised_polynomial_reports_weights_in_original_units():
-    X, y, _weights = awry(0)
-    X = X * (30, 0.1) + (100, -2)
-    model = Standardised(Lasso(alpha=0.05, degree=3)).fit(X, y)
-    assert powers(X, 3) @ model.coef + model.intercept == pytest.approx(model.predict(X))
-
-
-@pytest.mark.parametrize("alpha", [0, 2.5])
-def test_the_normal_equations_show_the_true_matrices(alpha):
-    X, y, weights = awry(1)
-    last = record(Ridge(alpha=alpha, degree=2), X, y, sample_weight=weights)[-1]
-    design = np.column_stack([powers(X, 2), np.ones(len(X))])
-    gram = design.T * weights @ design + alpha * np.diag([1, 1, 1, 1, 1, 0])
-    assert last.detail["gram"] == pytest.approx(gram)
-    assert last.detail["moment"] == pytest.approx(weights * y @ design)
-    assert last.detail["inverse"] == pytest.approx(np.linalg.inv(gram))
-    errors = weights @ (y - last.model.predict(X)) ** 2 + alpha * np.sum(last.model.coef**2)
-    assert last.values["loss"] == pytest.approx(errors / (2 * weights.sum()))
-
-
-def test_whole_numbers_show_no_rounding_error():
-    last = record(LinearRegression(degree=2), [-3, -1, 1, 3], [18, 2, 2, 18])[-1]
-    assert last.working.endswith("Xᵀy = (0, 328, 40)\nθ = (w, b) = (0, 2, 0)")
-    assert (last.values["loss"], last.detail["gram"][0, 1]) == (0, 0)
-
-
-def test_too_few_points_give_a_direction_that_changes_nothing():
-    x, y = np.array([[1.0], [2], [4]]), [1, 0, 2]
-    *_earlier, singular, last = record(LinearRegression(degree=4), x, y)
-    assert "rank 3, not 5, because 3 points" in singular.text
-    assert np.column_stack([powers(x, 4), [1, 1, 1]]) @ singular.detail["idle"] == pytest.approx(
-        [0, 0, 0], abs=1e-10
-    )
-    assert_same(last.model, linear_model.LinearRegression().fit(powers(x, 4), y), 1e-9)
 
 
 def test_tiny_steps_in_a_narrow_valley_are_not_called_convergence():
@@ -190,7 +107,7 @@ def test_log_linear_is_least_squares_on_the_logarithm(solver):
     X, logs = sloped(0)
     steps = record(LogLinearRegression(solver=solver), X, np.exp(logs))
     reference = linear_model.LinearRegression().fit(X, logs)
-    assert_same(steps[-1].model, reference, 1e-4)
+    assert_same_weights(steps[-1].model, reference, 1e-4)
     assert steps[-1].model.predict(X) == pytest.approx(np.exp(reference.predict(X)), rel=1e-3)
     assert steps[0].values["log"] == pytest.approx(logs[0])
 
@@ -222,30 +139,6 @@ def test_pls_agrees_with_scikit_learn_component_by_component(targets, scale):
         assert step.model.transform(X) * signs == pytest.approx(reference.x_scores_, abs=1e-7)
         assert step.values["mse"] == pytest.approx(np.mean((y - reference.predict(X)) ** 2))
     assert count == 4
-
-
-@pytest.mark.parametrize(
-    ("solver", "tolerance"),
-    [("newton", 1e-5), ("momentum", 1e-3), ("minibatch", 0.06), ("sgd", 0.06)],
-)
-def test_softmax_agrees_with_scikit_learn(solver, tolerance):
-    X, y = clouds(1, 48, 3, classes=4, apart=0.6)
-    weights = np.random.default_rng(0).uniform(0.5, 2, len(X))
-    reference = linear_model.LogisticRegression(C=0.2, solver="newton-cg", tol=1e-12).fit(
-        X, y, weights
-    )
-    model = SoftmaxRegression(solver=solver, C=0.2).fit(X, y, sample_weight=weights)
-    assert_same(model, reference, tolerance)
-    assert model.predict_proba(X) == pytest.approx(reference.predict_proba(X), abs=tolerance)
-    chance = model.predict_proba(X)[:, 2]
-    assert model.class_score(X, 2) == pytest.approx(np.log(chance / (1 - chance)))
-
-
-def test_softmax_on_two_classes_is_logistic_regression_with_twice_the_cost():
-    X, y = clouds(0)
-    ours, logistic = SoftmaxRegression(C=1).fit(X, y), LogisticRegression(C=2).fit(X, y)
-    assert ours.decision_function(X) == pytest.approx(logistic.decision_function(X), abs=1e-4)
-    assert "no minimum" in record(SoftmaxRegression(C=np.inf), [0, 1, 2], [0, 1, 2])[-1].text
 
 
 @pytest.mark.parametrize(
@@ -331,7 +224,7 @@ def test_all_of_plss_components_make_least_squares():
     X, y, _weights = awry(0, 3)
     last = record(PLS(n_components=9, scale=False), X, y)[-1]
     assert "After component 3 nothing" in last.text
-    assert_same(last.model, linear_model.LinearRegression().fit(X, y), 1e-10)
+    assert_same_weights(last.model, linear_model.LinearRegression().fit(X, y), 1e-10)
 
 
 def test_newton_on_a_tiny_huber_scale_ends_with_a_result_or_a_reason():
