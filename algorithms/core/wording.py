@@ -76,8 +76,9 @@ def number(value: float | None, digits: int = 4) -> str:
 
 
 def factor(value: float, digits: int = 4) -> str:
-    """In brackets if it is negative."""
-    return f"({number(value, digits)})" if value < 0 else number(value, digits)
+    """In brackets if it is negative or has an exponent, which a square would run into."""
+    text = number(value, digits)
+    return f"({text})" if value < 0 or "×" in text else text
 
 
 def counted(count: int, things: str) -> str:

@@ -166,6 +166,6 @@ class Information(Demonstration):
             bits=Distributions(p, q).average("entropy"),
             outcome=missed,
         )
-        yield step(phases.GINI, terms=terms("{a}²", p))
+        yield step(phases.GINI, terms=terms("{a:factor}²", p))
         yield step(phases.ERROR, outcome=OUTCOMES[p.argmax()], share=p.max())
         yield step(phases.SUMMARY)

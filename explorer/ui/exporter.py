@@ -55,7 +55,7 @@ class Exporter(QObject):
         from explorer.ui.export.stills import image
         from explorer.ui.export.studio import Studio
 
-        with Studio(shot) as studio:
+        with Studio(shot._replace(patience=0.5)) as studio:
             QGuiApplication.clipboard().setImage(image(studio, studio.index))
         self._stage.inform(_("The picture is on the clipboard."))
 

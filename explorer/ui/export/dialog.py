@@ -121,7 +121,8 @@ class ExportDialog(Dialog):
         ratio, shot = self.devicePixelRatioF(), self.shot
         size = shot.pixels.scaled(_PREVIEW * 2 * ratio, Qt.AspectRatioMode.KeepAspectRatio)
         with Studio(
-            shot._replace(size=(size.width(), size.height())), self.format.value in FILMS
+            shot._replace(size=(size.width(), size.height()), patience=0.2),
+            self.format.value in FILMS,
         ) as studio:
             picture = image(studio, studio.index).scaled(
                 size / 2, mode=Qt.TransformationMode.SmoothTransformation

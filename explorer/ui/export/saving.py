@@ -75,6 +75,9 @@ def require_format(path: Path) -> str:
 def export(path: Path, shot: Shot, span: Span) -> Job[tuple[int, int]]:
     """Returns how many steps were drawn, and how many the span has."""
     suffix = require_format(path)
+    with Studio(shot._replace(patience=0)) as studio:
+        while studio.scene(studio.index)[1].pending:  # so that the wait can be cancelled
+            yield 0
     with Studio(shot, captioned=suffix in FILMS) as studio:
         if suffix in STILLS:
             stills.save_still(path, studio)

@@ -1,6 +1,7 @@
 """Paints any step of a run on any device, through canvases that are never shown."""
 
 import math
+from time import perf_counter
 from types import TracebackType
 from typing import NamedTuple, Self
 
@@ -59,6 +60,8 @@ class Shot(NamedTuple):
     size: tuple[int, int] | None = None
     """In pixels. By default it is the subject's own."""
     colours: theme.Theme = theme.LIGHT
+    patience: float = math.inf
+    """Seconds to wait for a view's long work, which is then drawn as far as it has got."""
 
     @property
     def natural(self) -> tuple[int, int]:
@@ -88,7 +91,7 @@ class Studio:
         self._captioned = captioned and shot.subject in ("plane", "linked", "both")
         self._memo: dict[str, object] = {}
         self._canvases: list[Canvas] = []
-        self._used = 0
+        self._used, self._deadline = 0, perf_counter() + shot.patience
         timeline = self.training.timeline
         if not timeline.steps:
             raise self.training.failure or InputError(_("Nothing has been trained yet."))
@@ -121,7 +124,8 @@ class Studio:
             run.timeline.seek(wanted if secondary is None else secondary)
 
         while (shown := compose(self.training, frame, view, look, place)).pending:
-            pass
+            if perf_counter() > self._deadline:
+                break
         return shown
 
     def scene(self, index: int) -> tuple[Frame, Composition, Telling]:

@@ -48,6 +48,7 @@ def picture(moment: Moment, pixels: QSize, scale: float, bare: bool = True) -> Q
     image = QImage(pixels, QImage.Format.Format_RGB32)
     image.setDevicePixelRatio(scale)
     shot = Shot(training, moment.viewing, colours=theme.current())
+    shot = shot._replace(patience=_PATIENCE) if bare else shot
     with (_Bare if bare else Studio)(shot) as studio, QPainter(image) as painter:
         studio.size = pixels / scale + QSize(1, 1)
         studio.paint(painter, studio.index, scale)

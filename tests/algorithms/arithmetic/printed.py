@@ -26,7 +26,7 @@ _SPELLINGS = {
     r", …\)": ")",
     r"\|([^|]+)\|": r"abs(\1)",
     r"log₂": "lg",
-    r"(ln|lg) (n\[\d+\])": r"\1(\2)",
+    r"(ln |lg |√)(n\[\d+\])": r"\1(\2)",
     r"½ ?": "(1/2) ",
     r"([\])]) ?(?=ln|lg|π|\()": r"\1*",
     r"\+ ε\)": "+ 1e-8)",
@@ -98,8 +98,10 @@ def evaluate(text, symbols):
 
 def equations(working):
     """The sides of each chain of equals signs."""
-    for statement in re.split(r"\n|[,;]  +|, (?=[^,=]*: )", re.sub(r"\n *=", " =", working)):
-        sides = re.sub(r"^[^=]*: +", "", statement).replace("; here ", "\n").split("\n")[0]
+    for statement in re.split(
+        r"\n|,  +|[;；] *(?:[^\W\d]+ (?=\d))?|, (?=[^,=]*: )", re.sub(r"\n *=", " =", working)
+    ):
+        sides = re.sub(r"^[^=]*: +", "", statement)
         first, *others = sides.split(" = ")
         yield [first.removeprefix("p > "), *(side.partition(" ≤ ")[0] for side in others)]
 

@@ -7,7 +7,16 @@ from itertools import islice
 import numpy as np
 import pytest
 
-from algorithms import LDA, PCA, SVM, GaussianBayes, InputError, LogisticRegression, Standardised
+from algorithms import (
+    LDA,
+    PCA,
+    SVM,
+    GaussianBayes,
+    InputError,
+    LogisticRegression,
+    Standardised,
+    XGBoost,
+)
 from explorer.files.script import spelt
 from tests.algorithms.arithmetic import MODULES
 from tests.algorithms.arithmetic.audit import CASES, assert_shows, audit
@@ -78,9 +87,10 @@ def test_the_calculator_allows_rounding_and_no_more(right, wrong):
         (PCA(), "all points the same"),
         (SVM(kernel="poly", max_iter=2), "values near 1e9"),
         (LogisticRegression(solver="adam", max_iter=1), "a constant column"),
+        (XGBoost(task="regression", n_estimators=1, base_score=1e9), "a constant column"),
     ],
 )
-def test_nothing_is_shown_divided_by_zero(learner, case):
+def test_zeros_and_exponents_are_written_so_that_they_add_up(learner, case):
     for step in filter(None, learner.steps(*AWKWARD[case])):
         assert_adds_up(step.working)
 

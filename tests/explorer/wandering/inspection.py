@@ -149,6 +149,7 @@ def census(window):
     resident = re.search(r"VmRSS:\s*(\d+)", status.read_text()) if status.exists() else None
     return {
         "MB": resident and int(resident[1]) // 1000,
+        "allocations": sys.getallocatedblocks(),
         "objects": len(things),
         "windows": sum(type(thing) is type(window) for thing in things),
         "widgets": len(QApplication.allWidgets()),

@@ -86,7 +86,8 @@ class Wanderer(User):
     def do_hover(self):
         canvas, place = self.somewhere()
         at = canvas.mapTo(self.window, canvas.position_of(*(xy := place())).toPoint())
-        if self.window.rect().adjusted(0, 0, -2, 0).contains(at):  # the test's screen is small
+        room = self.window.windowHandle().size()  # in full screen, the test's is too small
+        if at.x() + 1 < room.width() and at.y() < room.height():
             self.hover(xy, canvas)
 
     def do_scroll(self):
@@ -189,10 +190,13 @@ class Wanderer(User):
     def answer_dialogs(self):
         """It chooses no file, so that nothing is written outside its folder."""
         for turn in range(12):
-            self._wait_for_jobs()
+            deadline = perf_counter() + 2
+            while hasattr(self.dialog, "bar") and perf_counter() < deadline:
+                QTest.qWait(5)
             if not (dialog := self.dialog):
+                self._wait_for_jobs()
                 return
-            if isinstance(dialog, QFileDialog) or turn > 3:
+            if isinstance(dialog, QFileDialog) or hasattr(dialog, "bar") or turn > 3:
                 dialog.reject()
             elif self.dice.random() < 0.4 or not hasattr(dialog, "ok"):
                 self.work_one_of(dialog)
