@@ -112,7 +112,9 @@ class BoostedTrees(EnsembleLearner):
 
         for t in range(rounds := bags.members // len(columns)):
             before, F = F, F.copy("F")
-            residuals, hessians = (a.T.reshape(-1, len(F)) for a in loss.derivatives(before))
+            residuals, hessians = (a.T.reshape(-1, len(F)) for a in loss.at(before))
+            yield None
+            measure = loss.watch(before)
             for k in columns:
                 turn, known = Turn(loss, before, bags, t, k), {"number": model.size + 1}
                 known |= {} if k is None else {"label": labels[k]}
@@ -127,9 +129,11 @@ class BoostedTrees(EnsembleLearner):
                 roster.enrol(tree, rate if k is None else rate * roster.ballots[k])
                 turn.own(F)[:] += rate * output
                 model = model.first(model.size + 1)
-                values = known | {"rate": rate, "before": mean, "loss": (mean := loss.mean(F))}
-                roster.notes.append({"ensemble_error": (error := loss.error(F))})
-                yield Step(say.add, Stage(model, turn, values), {"ensemble_loss": mean})
+                values, (mean, error) = known | {"rate": rate, "before": mean}, measure(F)
+                roster.notes.append({"ensemble_error": error})
+                yield Step(
+                    say.add, Stage(model, turn, values | {"loss": mean}), {"ensemble_loss": mean}
+                )
 
         yield Step(say.done, Facts(model, (), {"rounds": rounds, "loss": mean, "error": error}))
 

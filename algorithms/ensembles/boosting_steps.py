@@ -45,7 +45,7 @@ class Turn(NamedTuple):
         data = self.loss.data
         return replace(
             data,
-            y=read_only(self.own(self.loss.derivatives(self.F)[0])),
+            y=read_only(self.own(self.loss.at(self.F)[0])),
             weights=read_only(self.weights),
             weighted=data.weighted or self.bags.share < 1,
             classes=np.empty(0),
@@ -64,7 +64,7 @@ class Stage:
 
     @property
     def detail(self) -> Mapping[str, Array]:
-        residuals, hessians = map(self.turn.own, self.turn.loss.derivatives(self.turn.F))
+        residuals, hessians = map(self.turn.own, self.turn.loss.at(self.turn.F))
         return {"residuals": residuals, "hessians": hessians, "weights": self.turn.weights}
 
     def _worst(self, detail: Mapping[str, Array]) -> int:

@@ -1,11 +1,14 @@
 """The losses that boosted trees descend, each with its first two derivatives."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Callable
 from functools import cached_property
+from itertools import accumulate
+from typing import NamedTuple
 
 import numpy as np
 
-from algorithms.core.arrays import Array, at_most
+from algorithms.core.arrays import Array, at_most, read_only
 from algorithms.core.data import Data
 from algorithms.core.i18n import N_
 from algorithms.core.odds import log_sum_exp, softmax, softplus
@@ -18,6 +21,10 @@ def weighted_median(values: Array, weights: Array) -> float:
     reached = weights[order].cumsum()
     ends = reached.searchsorted(reached[-1] / 2 * np.array([1 - 1e-12, 1 + 1e-12]))
     return float(values[order[ends]].mean())
+
+
+Watch = Callable[[Array], tuple[float, float]]
+"""Given F after each of a round's trees in turn, it returns the loss and the error."""
 
 
 class Loss(ABC):
@@ -35,6 +42,7 @@ class Loss(ABC):
 
     def __init__(self, data: Data) -> None:
         self.data, self.shares = data, data.weights / data.weights.sum()
+        self._latest: tuple[Array, tuple[Array, Array]] | None = None
 
     @abstractmethod
     def start(self) -> Array:
@@ -50,6 +58,16 @@ class Loss(ABC):
     def error(self, F: Array) -> float:
         """The error rate, or for regression the mean squared error."""
         return float(self.shares @ np.square(self.data.y - F))
+
+    def at(self, F: Array) -> tuple[Array, Array]:
+        """``derivatives``, kept for the latest ``F``, which all the steps of a round share."""
+        if self._latest is None or self._latest[0] is not F:
+            residuals, hessians = map(read_only, self.derivatives(F))
+            self._latest = F, (residuals, hessians)
+        return self._latest[1]
+
+    def watch(self, before: Array) -> Watch:
+        return lambda F: (self.mean(F), self.error(F))
 
 
 class Squared(Loss):
@@ -108,6 +126,20 @@ class Logistic(Loss):
         return float(self.shares @ ((F > 0) != self.data.y))
 
 
+class _Lead(NamedTuple):
+    """Among some classes, each point's top score, the first class to have it, and Σ e^(F − top)."""
+
+    top: Array
+    winner: Array | int
+    total: Array | float = 1.0
+
+    def then(self, later: "_Lead") -> "_Lead":
+        ahead, scale = self.top >= later.top, np.exp(-np.abs(self.top - later.top))
+        total = np.where(ahead, self.total + scale * later.total, later.total + scale * self.total)
+        winner = np.where(ahead, self.winner, later.winner)
+        return _Lead(np.maximum(self.top, later.top), winner, total)
+
+
 class Softmax(Loss):
     definition = Logistic.definition
     best_constant = r"F_{0k} = \ln p_k - \frac{1}{K} \sum_j \ln p_j"
@@ -136,8 +168,19 @@ class Softmax(Loss):
         residuals = (self.data.y == np.arange(len(p))[:, None]) - p
         return residuals.T, (self.stiffness * p * (1 - p)).T
 
-    def error(self, F: Array) -> float:
-        return float(self.shares @ (F.argmax(axis=1) != self.data.y))
+    def watch(self, before: Array) -> Watch:
+        """A tree changes one class's scores, so the others are summed up only once a round."""
+        later = (_Lead(before[:, k], k) for k in range(before.shape[1] - 1, 0, -1))
+        waiting, done = list(accumulate(later, lambda rest, lead: lead.then(rest))), list[_Lead]()
+
+        def measure(F: Array) -> tuple[float, float]:
+            k = F.shape[1] - 1 - len(waiting)
+            done[:] = [done[0].then(_Lead(F[:, k], k)) if done else _Lead(F[:, k], k)]
+            top, winner, total = done[0].then(waiting.pop()) if waiting else done[0]
+            losses = np.log(total) + (top - F.T.take(self._own))
+            return float(self.shares @ losses), float(self.shares @ (winner != self.data.y))
+
+        return measure
 
 
 def loss_for(data: Data, regression: type[Loss] = Squared) -> Loss:
