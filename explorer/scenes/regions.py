@@ -18,6 +18,8 @@ GRID = 256
 _SURFACE_TERMS = 6_000_000
 """A model that must sum many terms for every cell gets a coarser grid, to stay within this."""
 BOUNDARY_WIDTH = 2.0
+_UNSEEN: dict[str, Any] = {"label": ""}
+"""A line that is nowhere has no entry in the legend."""
 
 
 def plane_of(model: Any) -> Hyperplane | None:
@@ -27,6 +29,7 @@ def plane_of(model: Any) -> Hyperplane | None:
 def level_line(plane: Hyperplane, viewport: Viewport, level: float = 0.0, **style: Any) -> Line:
     """Measured from the middle of the view, so that it is precise and eases smoothly."""
     centre = viewport.centre
+    style = style if plane.coef.any() else style | _UNSEEN
     return Line(plane.coef, float(plane.at(centre)) - level, centre, **style)
 
 
@@ -40,7 +43,9 @@ def sample(model: Model, viewport: Viewport) -> tuple[Grid, Array]:
 
 def _edge(grid: Grid, values: Array, **style: Any) -> Mark:
     """A surface that is flat but for rounding has no line to trace."""
-    return Contours(grid, values, [0.0] if np.ptp(values) > 1e-12 else [], **style)
+    if np.ptp(values) > 1e-12:
+        return Contours(grid, values, [0.0], **style)
+    return Contours(grid, values, [], **style | _UNSEEN)
 
 
 def lead_of(scores: Array, k: int) -> Array:

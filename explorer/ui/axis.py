@@ -11,6 +11,7 @@ from explorer.ui import theme
 
 _TICKS = 11
 """The size of the axes' numbers."""
+_OVERHANG = 12
 
 
 class Axis(pg.AxisItem):
@@ -21,17 +22,23 @@ class Axis(pg.AxisItem):
         self.log = self.whole = self.percent = False
         self.categories: Sequence[str] = ()
         self.setStyle(
-            tickFont=theme.font(_TICKS), hideOverlappingLabels=12, tickAlpha=255, tickTextOffset=3
+            tickFont=theme.font(_TICKS),
+            hideOverlappingLabels=_OVERHANG,
+            tickAlpha=255,
+            tickTextOffset=3,
         )
 
     def tickSpacing(self, low: float, high: float, size: float) -> list[tuple[float, float]]:
-        room = 34 if self.orientation == "left" else 26 + self.widest(low, high)
+        widest = 0 if self.orientation == "left" else self.widest(low, high)
+        room = 26 + widest if widest else 34
         least = max(abs(high - low) * max(room / max(size, 1), 1 / 11), self.whole, 1e-200)
         power = 10 ** np.floor(np.log10(least))
         rounds = power * np.array([0.2, 0.5, 1, 2, 5, 10])
         spacing = rounds[rounds >= least][0]
         # One number alone gives no scale, so a short axis takes them closer together.
         closer = rounds[(rounds < spacing) & (rounds >= max(0.4 * least, self.whole))]
+        # A number that overhangs the end is not drawn, so it does not count.
+        high -= max(0, widest / 2 - _OVERHANG) * (high - low) / max(size, 1)
         if np.floor(high / spacing) <= np.ceil(low / spacing) and len(closer):
             spacing = closer[-1]
         return [(float(spacing), 0)]

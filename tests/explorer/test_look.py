@@ -1,6 +1,7 @@
 """What all views have in common: colours, numbers, type, hints, and what is offered."""
 
 from itertools import pairwise
+from unittest.mock import patch
 
 import pytest
 from PySide6.QtCore import QTextBoundaryFinder
@@ -10,6 +11,7 @@ from algorithms import (
     CART,
     ID3,
     KNN,
+    LEARNERS,
     SVM,
     AdaBoost,
     Bagging,
@@ -25,6 +27,8 @@ from explorer.scenes.tables import clipped
 from explorer.scenes.trees.diagram import layout_of
 from explorer.ui import theme
 from explorer.ui.drawing.breaking import LEGIBLE, fitted, unbroken
+from explorer.ui.drawing.lettering import _lettering
+from explorer.ui.drawing.stamps import Stamp
 from explorer.ui.widgets import Line
 from tests.explorer.user import of_type
 from tests.support import clouds
@@ -250,7 +254,16 @@ def test_the_tabs_stay_put_inside_a_member_and_beside_a_views_own_run(open_windo
 
 
 def _crowded(user):
-    return [t.text for crowd in of_type(user.charts[0], Crowd) for t in crowd.texts]
+    """The texts for which a crowd finds room."""
+    crowd, painted, put = of_type(user.charts[0], Crowd)[0], [], Stamp.put
+
+    def record(stamp, surface, *at):
+        painted.extend(t.text for t in crowd.texts if _lettering(t, surface) is stamp)
+        put(stamp, surface, *at)
+
+    with patch.object(Stamp, "put", record):
+        user.charts[0].grab()
+    return painted
 
 
 def test_every_node_of_the_books_largest_tree_has_its_number(user):
@@ -276,3 +289,23 @@ def test_friedmans_table_has_its_scores_before_they_are_ranked(open_window):
 def test_an_ensemble_without_members_scores_nought(kind):
     X, y = clouds(0, 21, 2)
     assert not next(filter(None, kind().steps(X, y))).model.class_score(X, 1).any()
+
+
+def test_a_short_axis_of_long_numbers_shows_two_of_them(user):
+    assert user.plane.axes[0].tickValues(-8000, 208000, 127)[0][1][:2] == [0, 100000]
+
+
+@pytest.mark.parametrize("name", ["perceptron", "logistic-regression", "naive-bayes"])
+def test_the_legend_names_no_boundary_until_there_is_one(open_window, name):
+    user = open_window(for_classroom(LEARNERS[name]))
+    for step, named in ((0, False), (-1, True)):
+        user.window.seek(step)
+        assert bool(user.marks("boundary")) == named
+
+
+def test_a_stumps_rule_moves_off_the_points(open_window):
+    X = [[0, -0.1], [1, -0.1], [9, -5], [0, 0.1], [1, 0.1], [9, 5]]
+    user = open_window(LEARNERS["stump"](), X, list("aaabbb"))
+    user.window.seek(-1)
+    (rule,) = (text for text in of_type(user.plane, Text) if "ε" in text.text)
+    assert rule.at[0] > 5

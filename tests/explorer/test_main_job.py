@@ -39,7 +39,8 @@ def test_click_points_in_then_step_to_the_end_and_back(user):
             step.formula,
             step.line,
         )
-        assert user.mark("boundary").normal.tolist() == step.model.coef.tolist()
+        normals = [line.normal.tolist() for line in user.marks("boundary")]
+        assert normals == [step.model.coef.tolist()] * bool(step.model.coef.any())
         if step.kind in ("mistake", "update"):
             assert user.mark("this point").xy.tolist() == user.points.xy[step.focus].tolist()
         if step is not expected[-1]:

@@ -14,8 +14,9 @@ from explorer.scenes.frame import Frame, Unavailable
 from explorer.scenes.geometry import Viewport, extent_of, fit
 from explorer.scenes.marks import Boxes, Dots, Line, Mark, Path, Text, Tone
 from explorer.scenes.regions import outline, regions
+from explorer.scenes.tables import text_width
 from explorer.scenes.view import Chart, Cue, Look, View
-from explorer.scenes.workings import picture, predictions
+from explorer.scenes.workings import MOST_MARKS, picture, predictions
 
 _MOST_THRESHOLDS = 400
 
@@ -52,16 +53,33 @@ def _regions(stump: Stump, viewport: Viewport, tones: Sequence[Tone]) -> list[Ma
     ] + outline(stump, viewport, width=2, label=_("cut"))
 
 
+def _clear_place(
+    stump: Stump, xy: Array, text: str, viewport: Viewport
+) -> tuple[Array, tuple[int, int]]:
+    """The end and side of the cut where its label hides the fewest points."""
+    half = viewport.pixel * (0.55 * text_width(text) + 10, 15)
+
+    def place(side: tuple[int, int]) -> tuple[Array, tuple[int, int]]:
+        at = viewport.at(0.5 - 0.48 * side[0], 0.5 - 0.47 * side[1])
+        at[stump.feature] = stump.threshold
+        return at, side
+
+    def hidden(at: Array, side: tuple[int, int]) -> int:
+        return int((np.abs(xy - at - half * side) < half).all(axis=1).sum())
+
+    places = map(place, ((1, -1), (1, 1), (-1, -1), (-1, 1)))
+    return min(places, key=lambda place: hidden(*place))
+
+
 @picture.register
 def _picture(stump: Stump, frame: Frame, look: Look, viewport: Viewport) -> list[Mark]:
     marks = predictions(frame, viewport) + mistakes(frame)
     if stump.threshold < np.inf:
-        at = viewport.at(0.02, 0.97)
-        at[stump.feature] = stump.threshold
         text = frame.say(
             N_("{rule}:  ε = {error}"), rule=rule(frame, stump), error=frame.values["error"]
         )
-        marks.append(Text(at, text, (1, -1), 5, boxed=True, bold=True, tone="accent", front=True))
+        at, side = _clear_place(stump, frame.X[:MOST_MARKS], text, viewport)
+        marks.append(Text(at, text, side, 5, boxed=True, bold=True, tone="accent", front=True))
     return marks
 
 

@@ -160,7 +160,7 @@ class _Drawing:
         """What the sentences and tables call each node, beside it."""
         if self.room < _NUMBERED or len(self.nodes) > self.most:
             return []
-        half = {tuple(text.at): text.scale * text_width(text.text) / 2 + 4 for text in questions}
+        half = {tuple(text.at): text.scale * text_width(text.text) / 2 + 7 for text in questions}
         return [
             Text(
                 self.xy[node],
