@@ -105,6 +105,18 @@ class Addends:
         sides = self._sides(ordered, _bounds(self.groups, known))
         return sides, self._of_nodes(known), self._of_nodes(self._totals - known)
 
+    def costs_at(self, places: Array, at: Array) -> Array:
+        """Of cuts after only some places, which are given as flat positions."""
+        running, totals = self._whole.take(places, 1), self._totals[:, 0]
+        np.add.accumulate(running, -1, running.dtype, running)
+        node = self.groups.starts.searchsorted(at % places.shape[1], "right") - 1
+        right = np.add.accumulate(totals, 1, totals.dtype).take(node, 1)
+        right -= running.reshape(self.lanes, -1).take(at, 1)
+        sides = np.stack([totals.take(node, 1) - right, right], 1).astype(float)
+        if self._quantum is not None:
+            sides *= self._quantum.take(node, 1)[:, None]
+        return np.add(*self.cost(sides))
+
     def costs(self, places: Array) -> Array:
         """Of a cut after each place."""
         if places.size * self.lanes < _AT_ONCE:
@@ -135,7 +147,7 @@ def _parted(ordered: Array, begins: Array, ends: Array) -> Array:
 class Deviations(Addends):
     """For squared error, where the two sides' deviations from the node's mean cancel.
 
-    So a cut's gain needs only one sum: it is S² W / (W_left W_right). Only ``costs`` is offered.
+    So a cut's gain needs only one sum: it is S² W / (W_left W_right). It has no ``sides``.
     """
 
     def __init__(self, groups: Groups, pulls: Array, weight: Array, squares: Array) -> None:
@@ -154,6 +166,9 @@ class Deviations(Addends):
             self._shares = shares.astype(np.int64)[None] + 1
             self._bounds = _bounds(groups, groups.sums(self._shares))
             self.impurity, self.unit = self.before + 1, squares
+
+    def costs_at(self, places: Array, at: Array) -> Array:
+        return self.costs(places).take(at)
 
     def costs(self, places: Array) -> Array:
         sums = self._whole.take(places)

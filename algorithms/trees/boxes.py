@@ -82,4 +82,6 @@ def paint(boxes: Array, outputs: Array, xs: Array, ys: Array) -> Array:
     marks = np.arange(len(boxes))[:, None] * (1, -1, -1, 1)
     sums = np.bincount(corners.ravel(), marks.ravel(), width * height).astype(np.int32)
     bands = sums.reshape(height, width).cumsum(1, np.int32).cumsum(0, np.int32)
+    if outputs.ndim > 1:  # a score for each class is too much to copy three times
+        return outputs.take(bands.take(spreads[0], axis=1).take(spreads[1], axis=0), axis=0)
     return outputs.take(bands, axis=0).take(spreads[0], axis=1).take(spreads[1], axis=0)

@@ -11,6 +11,9 @@ from algorithms.trees.addends import Groups
 from algorithms.trees.columns import Columns
 from algorithms.trees.impurity import TIE, TINY, Criterion, entropy
 
+_MANY = 200
+"""With fewer repeated values than this, leaving their cuts unscored saves nothing."""
+
 
 class Frontier(NamedTuple):
     """``rows`` and ``weights`` run node after node. A row may be in several nodes."""
@@ -129,19 +132,25 @@ class Scorer:
         ranks += self._keys
         ranks.sort()
         places, limits = ranks & (1 << bits) - 1, self.ends
-        if gappy:
-            sweep, limits = self._with_gaps(places, ranks & missing != missing)
+        present, level = ranks & missing != missing if gappy else None, None
+        if repeats:
+            flat = np.right_shift(ranks, bits, ranks).ravel()
+            level = flat[1:] == flat[:-1]
+        if present is not None:
+            sweep, limits = self._with_gaps(places, present)
         elif sides:
             sums = addends.sides(places)
             sweep = Sweep(places, np.add(*addends.cost(sums)), addends.before, sums, None)
+        elif level is not None and np.count_nonzero(level) > 0.9 * len(level) + _MANY:
+            at, level = (~level).nonzero()[0], None  # few values, and so few cuts to score
+            sweep = Sweep(places, np.full(places.shape, np.inf), addends.before, None, None)
+            sweep.cost.put(at, addends.costs_at(places, at))
         else:
             sweep = Sweep(places, addends.costs(places), addends.before, None, None)
 
         cost = sweep.cost
-        if repeats:
-            ranks >>= bits
-            flat = ranks.ravel()
-            np.putmask(cost.ravel()[:-1], flat[1:] == flat[:-1], np.inf)
+        if level is not None:
+            np.putmask(cost.ravel()[:-1], level, np.inf)
         if gappy or self.min_leaf > 1:
             cramped = self._positions >= self.groups.spread(limits - self.min_leaf)
             cramped |= self._positions < self.groups.spread(self.starts + (self.min_leaf - 1))

@@ -228,3 +228,12 @@ def test_a_mirrored_column_ties_at_every_node(weights):
     y = 1e6 + np.random.default_rng(1).standard_cauchy(3000)
     tree = RegressionTree().fit(np.column_stack([x, -x]), y, sample_weight=weights)
     assert tree.nodes.rivals[tree.is_cut, 1].all()
+
+
+@pytest.mark.parametrize("whole", [True, False])
+def test_columns_of_few_values_are_cut_as_scikit_learn_cuts_them(whole):
+    X, y, weights = weighted(0, lambda *a: clouds(*a, 5, 0.8), 6000)
+    X, weights = (2 * X).round(), None if whole else weights
+    ours = CART(max_depth=4).fit(X, y, sample_weight=weights)
+    theirs = DecisionTreeClassifier(max_depth=4).fit(X, y, weights)
+    assert ours.predict_proba(X) == pytest.approx(theirs.predict_proba(X))
