@@ -22,6 +22,8 @@ from algorithms.linear.objective import DesignedObjective
 from algorithms.optimise.objective import BatchGradient
 
 _MOST_FOR_NEWTON = 1500
+_LARGEST_START = 1e9
+"""What the classes' scores have in common never shrinks, and more would swamp their differences."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -224,4 +226,7 @@ class SoftmaxRegression(Probabilistic):
                 "Newton's method takes {limit} weights, not {count}. Choose another solver."
             )
             raise InputError(message.format(limit=number(_MOST_FOR_NEWTON), count=number(size)))
+        if self.init and np.abs(self.init).max() > _LARGEST_START:
+            message = _("No starting weight may be larger than {limit}.")
+            raise InputError(message.format(limit=number(_LARGEST_START)))
         return self.minimise(data)
