@@ -226,7 +226,9 @@ class Outer(Learner):
 class Inner(Parameter):
     """A learner that another is built around."""
 
-    suits: Callable[[Learner], bool] = lambda learner: learner.task == "classification"
+    suits: Callable[[Learner], bool] = lambda learner: (
+        learner.task == "classification" and not learner.holds_out
+    )
     needs: str = N_("a classifier, such as SVM()")
 
     def accept(self, value: Any) -> Learner:

@@ -115,7 +115,10 @@ class RestModel(Combination):
 
     @property
     def alpha(self) -> Array:
-        return self._stacked("alpha")
+        """A row for each member. One that made up points of its own has those last."""
+        alphas = [getattr(member, "alpha") for member in self.members]  # noqa: B009
+        longest = max(map(len, alphas))
+        return read_only([np.pad(alpha, (0, longest - len(alpha))) for alpha in alphas])
 
     @property
     def support(self) -> Array:

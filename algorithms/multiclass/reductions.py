@@ -12,11 +12,18 @@ from algorithms.core.i18n import N_, _
 from algorithms.core.learner import LINEAR_MODELS, Inner, Learner, Outer
 from algorithms.core.one_against_rest import Plan, RestModel, in_turn, require_classes, rest_code
 from algorithms.core.parameters import Choice, Matrix, Number, declare, seed
+from algorithms.core.standardised import Standardised
 from algorithms.core.step import Phase, Run
 from algorithms.kernel.svm import SVM
 from algorithms.multiclass import codes
 from algorithms.multiclass import reductions_steps as phases
 from algorithms.multiclass.model import CodeModel
+
+
+def _suits(learner: Learner) -> bool:
+    """Two classes cannot be split any further."""
+    inner = learner.learner if isinstance(learner, Standardised) else learner
+    return Inner.suits(learner) and not isinstance(inner, Reduction)
 
 
 class Reduction(Outer):
@@ -27,7 +34,7 @@ class Reduction(Outer):
 
     estimator: Learner = declare(
         SVM(kernel="linear"),
-        Inner(N_("Learner"), N_("What is trained on each two-class problem.")),
+        Inner(N_("Learner"), N_("What is trained on each two-class problem."), suits=_suits),
     )
 
     @property

@@ -110,6 +110,15 @@ class Frame:
         """The part in training, which for most learners is the whole."""
         return innermost(self.step).model if self.step.path else self.model
 
+    @property
+    def holders(self) -> list[Any]:
+        """The whole model, and any member of it that is built ``around`` the one in training."""
+        models, step = [self.model], self.step
+        while isinstance(step, WrappedStep) and not self.training.learner.around:
+            learner, step = step.wrappers[0].learner, step.inner
+            models += [step.model] if learner and learner.around else []
+        return models
+
     def nearest_member(self) -> "Frame":
         """This frame or, between the members of a composite model, one of a member's."""
         beside = self.values.get("cause", self.index - 1) if self.index else 1

@@ -72,7 +72,8 @@ def _kinds(problem: Problem, looks: Appearance) -> tuple[Array, list[Tone], list
 
 
 def _sizes(problem: Problem, weights: Array, plain: int) -> Array:
-    sizes = np.full(len(problem.points), float(plain))
+    """Rows that a learner has made up come last, and are not among the points."""
+    sizes, weights = np.full(len(problem.points), float(plain)), weights[: len(problem.rows)]
     sizes[problem.rows] = weighted_sizes(weights, plain) * (weights > 0)
     return sizes
 
@@ -154,7 +155,7 @@ def _compose(
     else:
         marks = [
             *picture(frame.member, frame, look, own),
-            *surroundings(frame.model, frame, look, own),
+            *(mark for model in frame.holders for mark in surroundings(model, frame, look, own)),
         ]
     dense = len(frame.problem.points) > _DENSE
     front = [mark for mark in marks if mark.front or (dense and not _is_ground(mark))]

@@ -11,6 +11,7 @@ from algorithms import ID3, InputError
 from explorer.document.built_in import DATA_SETS
 from explorer.document.dataset import Dataset
 from explorer.document.state import State
+from explorer.document.viewing import Viewing
 from explorer.files.jobs import finished
 from explorer.teaching.homework import sheets
 from explorer.teaching.homework.assignment import Solution, Terms, posed
@@ -207,3 +208,14 @@ def test_a_table_that_cannot_be_homework_says_why():
         posed(regression, "ID3", Terms())
     with pytest.raises(InputError, match="Nothing can be split"):
         solved(Dataset.from_rows(["x", "y"], [["p", "a"], ["p", "b"]])).working(0)
+
+
+def test_homework_gives_way_to_a_document_of_another_learner(user, tmp_path):
+    window, learner = user.window, user.learner
+    window.keeper.save_to(tmp_path / "other.mlexp")
+    user._wait_for_jobs()
+    window.keeper.begin(window.session.state.with_source(DATA_SETS["watermelon-2.0"]), Viewing())
+    window.commands["set homework"].trigger()
+    window.opener.open(tmp_path / "other.mlexp")
+    user._wait_for_jobs()
+    assert (user.learner, window.keeper.unsaved, window.desk.activities) == (learner, False, {})

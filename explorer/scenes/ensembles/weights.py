@@ -42,10 +42,11 @@ class BoostingWeights(BoostingRounds):
 
     def charts(self, frame: Frame, look: Look) -> list[Chart]:
         data, history, rows = frame.whole_data, frame.model.roster.weights, frame.problem.rows
-        reached = min(len(history), frame.model.size + (frame.step.kind != "alpha"))
+        weighing = frame.step.kind == "alpha" and not frame.step.path
+        reached = min(len(history), frame.model.size + (not weighing))
         rounds = range(max(0, reached - _ROUNDS_SHOWN), reached)
         heaviest, wrong = max(history[t].max() for t in rounds), np.zeros(len(rows), bool)
-        wrong[frame.focus] = True
+        wrong[frame.focus[frame.focus < len(rows)]] = True  # a member may make up more
 
         def row(k: int) -> Row:
             label = data.classes.tolist()[data.y[k]]

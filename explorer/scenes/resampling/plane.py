@@ -74,7 +74,10 @@ def _predictions(model: Holder, frame: Frame, viewport: Viewport) -> list[Mark]:
     def draw() -> list[Mark]:
         if frame.problem.regression and model.n_features == 2:
             return relief(model, viewport, frame.data.y.min(), frame.data.y.max())
-        return regions(model, viewport, frame.tones_of(getattr(model, "classes", _NOWHERE)))
+        classes = getattr(model, "classes", _NOWHERE)
+        return regions(
+            model, viewport, frame.tones if frame.data.groups else frame.tones_of(classes)
+        )
 
     return [] if _untrained(model) else list(frame.once("fold regions", viewport, draw))
 

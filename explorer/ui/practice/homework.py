@@ -51,7 +51,13 @@ class HomeworkPanel(Activity):
         self._set_up()
 
     def follow(self) -> None:
-        if not self._editing:
+        document = self.session.document
+        opened = self.main.keeper.path and not (document.past or document.future)
+        if opened and not method_of(document.state.learner):
+            self.main.desk.dismiss(
+                self
+            )  # or it would put a tree in the place of the file's learner
+        elif not self._editing:
             self._generating, self._undoing = False, bool(self.session.document.future)
             self._set_up()
             self._undoing = False
