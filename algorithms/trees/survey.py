@@ -111,8 +111,7 @@ class Survey:
         thresholds, edges = midpoint(values[at], values[at + 1]), columns.edges.get(feature)
         if edges is not None:
             thresholds = edges.take(edges.searchsorted(values[at]), mode="clip")
-        gains = (sweep.before.ravel() - sweep.cost[0, at]) * self.scorer.unit
-        return thresholds, gains / self.nodes.weight[self.node]
+        return thresholds, self._gains(sweep, sweep.cost[0, at])
 
     def trial(self, feature: int) -> Trial | None:
         """The feature's best cut, if it has any."""
@@ -132,6 +131,15 @@ class Survey:
         cuts.normal = normal[None]
         sweep = self.scorer.sweep(search.slanted_ranks(self.scorer, cuts.normal))
         return self._best(cuts, search.features - 1, sweep) if sweep.cost.min() < np.inf else None
+
+    def gains_along(self, normals: Array) -> Array:
+        """Only what the best cut gains in each direction; −∞ where there is none."""
+        ranks = [self.search.slanted_ranks(self.scorer, normal[None]) for normal in normals]
+        sweep = self.scorer.sweep(np.concatenate(ranks))
+        return self._gains(sweep, sweep.cost.min(axis=1))
+
+    def _gains(self, sweep: Sweep, costs: Array) -> Array:
+        return (sweep.before.item(0) - costs) * self.scorer.unit / self.nodes.weight[self.node]
 
     def _best(self, cuts: Cuts, feature: int, sweep: Sweep) -> Trial:
         search, scorer = self.search, self.scorer

@@ -15,6 +15,7 @@ from algorithms.trees.model import Tree
 from algorithms.trees.nodes import Stop
 from algorithms.trees.pruning import weakest_links
 from algorithms.trees.rules import as_rules
+from algorithms.trees.survey import Survey
 from algorithms.trees.telling import NODES_TOLD
 from tests.support import clouds, messy, of_kind, record, separable, sloped, table_of
 
@@ -237,3 +238,14 @@ def test_columns_of_few_values_are_cut_as_scikit_learn_cuts_them(whole):
     ours = CART(max_depth=4).fit(X, y, sample_weight=weights)
     theirs = DecisionTreeClassifier(max_depth=4).fit(X, y, weights)
     assert ours.predict_proba(X) == pytest.approx(theirs.predict_proba(X))
+
+
+@pytest.mark.parametrize("criterion", ["gini", "entropy"])
+def test_the_gains_of_many_directions_are_those_of_each_alone(criterion):
+    X, y = clouds(3, 40, apart=0.5)
+    tree = ObliqueTree(criterion=criterion).fit(X, y, sample_weight=1 + np.arange(len(y)) % 3)
+    normals = np.random.default_rng(0).normal(size=(7, 2))
+    for node in np.flatnonzero(tree.is_cut).tolist():
+        survey = Survey(tree, node)
+        expected = [survey.along(normal).gain for normal in normals]
+        assert survey.gains_along(normals) == pytest.approx(expected, abs=1e-12)

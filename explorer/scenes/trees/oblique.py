@@ -19,21 +19,23 @@ from explorer.scenes.view import Chart, Cue, Look, View
 from explorer.scenes.workings import point_size
 
 _ANGLES = np.arange(0, 181, 2)
+_AT_ONCE = 40_000
+"""Rows times angles."""
 _MOST_POINTS = 1500
 
 
-def _normal(degrees: float) -> Array:
-    return np.array([np.cos(np.radians(degrees)), np.sin(np.radians(degrees))]).round(15)
+def _normal(degrees: Array | float) -> Array:
+    return np.array([np.cos(np.radians(degrees)), np.sin(np.radians(degrees))]).T.round(15)
 
 
-def _fan(survey: Survey, angles: Array) -> Job[Array]:
-    """A row for each angle that allows a cut: the angle, the least impurity, its threshold."""
-    found = []
-    for angle in angles.tolist():
-        if trial := survey.along(_normal(angle)):
-            found.append((angle, trial.score, trial.test.threshold[0]))
+def _fan(survey: Survey, angles: Array, impurity: float) -> Job[Array]:
+    """A row for each angle that allows a cut: the angle, and the least impurity."""
+    gains, parts = [], min(len(angles), 1 + len(angles) * len(survey.rows) // _AT_ONCE)
+    for normals in np.array_split(_normal(angles), parts):
+        gains.append(survey.gains_along(normals))
         yield None
-    return np.reshape(found, (-1, 3))
+    fan = np.column_stack([angles, np.maximum(impurity - np.concatenate(gains), 0)])
+    return fan[np.isfinite(fan[:, 1])]
 
 
 class Angles(View):
@@ -51,8 +53,8 @@ class Angles(View):
             raise Unavailable(_("Step to a node that looks for a cut to see every angle's score."))
         chosen = float(np.degrees(np.arctan2(*found.test.normal[0, ::-1])))
         key = frame.step.path, tree.nodes, node
-        fan = frame.slowly("fan", key, lambda: _fan(survey, np.union1d(_ANGLES, [chosen])))
-        curve, before = fan[:, :2], found.impurity
+        angles, before = np.union1d(_ANGLES, [chosen]), found.impurity
+        curve = frame.slowly("fan", key, lambda: _fan(survey, angles, before))
 
         def draw(viewport: Viewport) -> list[Mark]:
             k = cued(look, "angle")
@@ -67,7 +69,10 @@ class Angles(View):
             ]
 
         def hover(at: Array, _viewport: Viewport) -> Cue:
-            angle, score, threshold = fan[k := int(np.abs(fan[:, 0] - at[0]).argmin())].tolist()
+            angle = curve.item(k := int(np.abs(curve[:, 0] - at[0]).argmin()), 0)
+            trial = survey.along(_normal(angle))
+            assert trial is not None
+            score, threshold = trial.score, trial.test.threshold.item(0)
 
             def line(plane: Viewport) -> list[Mark]:
                 ends = chord(region(tree, node, plane), _normal(angle), threshold)
@@ -82,7 +87,7 @@ class Angles(View):
                 (_("angle of w, in degrees"), _("impurity S")),
                 frame.say(N_("The best cut of node {number} at each angle"), number=node + 1),
                 legend_rows=1,
-                hover=hover if len(fan) else None,
+                hover=hover if len(curve) else None,
             )
         ]
 
