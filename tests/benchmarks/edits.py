@@ -3,7 +3,7 @@
 from functools import partial
 
 from PySide6.QtTest import QTest
-from sklearn import linear_model, svm, tree
+from sklearn import base, linear_model, svm, tree
 
 from algorithms import CART, SVM, LogisticRegression, Perceptron
 from explorer.document.state import for_classroom
@@ -37,7 +37,7 @@ def _drag_time(learner, X, y, repeats):
 
 
 def _script_time(rival, X, y):
-    script = Script(X, y)
+    script, rival = Script(X, y), base.clone(rival)
     return median_time(lambda _: script.redraw(script.result(rival)), 7)
 
 

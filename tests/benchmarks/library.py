@@ -4,7 +4,7 @@ import statistics
 from collections import defaultdict
 
 import numpy as np
-from sklearn import manifold, metrics, multiclass
+from sklearn import base, manifold, metrics, multiclass
 
 from tests.benchmarks.cases import SIZES, cases, each_learner
 from tests.benchmarks.common import Cell, figure, median_time, ratio
@@ -32,7 +32,9 @@ def _race(case, shape, count, seed):
     (X, y), learner, last = dataset(shape, count + _HELD_OUT, seed), case.learner, {}
     script, projects = Script(X[:count], y[:count]), learner.task == "projection"
 
-    rival = case.rival
+    rival = base.clone(case.rival)
+    if rival.get_params().get("random_state", 0) is None:
+        rival.set_params(random_state=seed)
     if learner.two_class and len(set(y)) > 2:
         rival = multiclass.OneVsRestClassifier(rival)
 

@@ -33,6 +33,7 @@ _MOST_BOXES = 1500
 """A tree with more nodes than this on show is painted cell by cell instead."""
 _MOST_POLYGONS = 300
 _SHADES = 33
+_AXES = np.eye(2)
 _ORIGIN = np.zeros(2)
 
 
@@ -50,7 +51,7 @@ def across(boxes: Array, features: Array | int, thresholds: Array | float) -> Ar
 
 
 def normal_of(tests: Tests, node: int) -> Array:
-    return tests.normal[node] if tests.kind[node] == Kind.SLANT else np.eye(2)[tests.feature[node]]
+    return tests.normal[node] if tests.kind[node] == Kind.SLANT else _AXES[tests.feature[node]]
 
 
 def _side(polygon: Polygon, tests: Tests, node: int, branch: int) -> tuple[Polygon, Polygon]:

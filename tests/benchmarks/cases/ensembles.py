@@ -10,7 +10,7 @@ from algorithms.ensembles.xgboost import XGBoost
 from tests.benchmarks.cases import SIZES, Case
 
 _SUBSPACES = ensemble.BaggingClassifier(
-    tree.DecisionTreeClassifier(), 20, max_features=0.5, bootstrap=False
+    tree.DecisionTreeClassifier(), 20, max_features=1, bootstrap=False
 )
 _EXACT = xgboost.XGBClassifier(tree_method="exact", n_jobs=1)
 _ROUNDS = "n_estimators", 50, 500
@@ -23,7 +23,11 @@ CASES = {
         RandomForest(), "moons", ensemble.RandomForestClassifier(), seeks=(2000,), rounds=_ROUNDS
     ),
     "random subspace": Case(
-        RandomSubspace(n_estimators=20), "moons", _SUBSPACES, seeks=(2000,), rounds=_ROUNDS
+        RandomSubspace(n_estimators=20, max_features=1),
+        "moons",
+        _SUBSPACES,
+        seeks=(2000,),
+        rounds=_ROUNDS,
     ),
     "stump": Case(DecisionStump(), "moons", tree.DecisionTreeClassifier(max_depth=1), SIZES),
     "AdaBoost": Case(AdaBoost(), "moons", ensemble.AdaBoostClassifier(), rounds=_ROUNDS),
