@@ -11,7 +11,7 @@ from explorer.scenes.registry import views
 from explorer.scenes.rows import centrepiece, rows_chart
 from explorer.scenes.view import Chart, Control, Draw, Handle, Look, Secondary, View
 
-_SLICE = 0.01
+_SLICE = 0.006
 
 
 @dataclass

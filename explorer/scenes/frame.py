@@ -18,7 +18,8 @@ from explorer.document.training import Training
 from explorer.scenes.marks import Tone
 
 T = TypeVar("T")
-_SLICE = 0.015
+_SLICE, _SHARED_SLICE = 0.012, 0.003
+"""Seconds of a frame for a view's long work, and the same while training takes its share."""
 
 
 class Unavailable(Exception):
@@ -66,7 +67,7 @@ class Frame:
         Raises ``Pending`` until it is done, so the window stays alive meanwhile.
         """
         job: list[Any] = _remember(self.training.memo, name, key, lambda: [work()])
-        deadline = perf_counter() + _SLICE
+        deadline = perf_counter() + (_SLICE if self.timeline.done else _SHARED_SLICE)
         while len(job) == 1:
             if perf_counter() > deadline:
                 raise Pending(_("Working it out…"))

@@ -13,7 +13,7 @@ from algorithms import Step
 
 _LONG = 10_000
 """Steps."""
-_SWEPT = 30_000
+_SWEPT = 8000
 """Steps freed at a time."""
 REST = 1000
 """Milliseconds without a new frame."""
@@ -42,7 +42,7 @@ class Housekeeper(QObject):
     def discard(self, steps: list[Step]) -> None:
         """A long history is freed a little at a time."""
         if len(steps) > _LONG:
-            del self.litter[:-_SWEPT]  # edits cannot outrun the sweeper
+            del self.litter[: -4 * _SWEPT]  # edits cannot outrun the sweeper
             self.litter += steps
             self._sweeper.start()
 

@@ -14,7 +14,7 @@ from explorer.ui.housekeeping import Housekeeper
 
 _FIRST_SLICE = 0.025
 """Seconds of training before an edit is first painted, so that small runs never flicker."""
-_SLICE = 0.01
+_SLICE = 0.006
 
 
 class Session(QObject):

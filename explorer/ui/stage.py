@@ -228,7 +228,7 @@ class Stage(Sheet):
             parts.insert(0, _("sample of {count}").format(count=number(len(problem.rows))))
         self.readout.say(aside="  ·  ".join(parts))
 
-    def _score_on(self, patience: float = 0.008) -> None:
+    def _score_on(self, patience: float = 0.004) -> None:
         deadline = perf_counter() + patience
         for _chunk in self._scoring or ():
             if perf_counter() > deadline:

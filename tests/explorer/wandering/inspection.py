@@ -128,6 +128,8 @@ def _assert_same_marks(user, frame):
     else:
         return "step"
     view = window.linked.view and window.linked.view.name
+    if shown.look.options.get(f"run {view}") is False:
+        return "step"  # a paused sweep's results are not saved
     assert fresh.message == shown.message, f"{view}: {shown.message} is not {fresh.message}"
     pairs = [*zip(user.charts, fresh.linked, strict=False)]
     pairs += zip(user.centre, fresh.stage, strict=False)

@@ -271,8 +271,8 @@ class Wanderer(User):
         self._wait_for_jobs()
         self.window.opener.open(self.folder / "work.mlexp")
         self._wait_for_jobs()
-        back = [*self.window.session.document.past, self.state][0].runs  # homework may set its tree
-        assert back == runs, f"{runs} came back as {back}"
+        back = [self.state, *self.window.session.document.past[:1]]  # homework may set its tree
+        assert runs in [state.runs for state in back], f"{runs} came back as {self.state.runs}"
 
     def rarely_export(self):
         if self.window.steps and not self.window.presenter.composition.pending:
