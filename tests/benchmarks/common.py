@@ -43,6 +43,6 @@ def median_time(work, repeats):
     times = []
     while len(times) <= repeats and (sum(times[1:]) < _ENOUGH or len(times) < 4):
         times.append(timed(lambda: work(len(times))))
-        if min(times) > _ENOUGH:
+        if min(times) > _ENOUGH and sum(times) > 3 * _ENOUGH:
             return min(times)
     return statistics.median(times[1:])
