@@ -106,7 +106,12 @@ def seeks(seed, only):
     if not only:
         untimed = ", ".join(view.name for view in views() if view.name not in seen)
         yield Cell(
-            "Views timed", "2,000", f"{len(seen)} of {len({view.name for view in views()})}", not untimed, None, untimed
+            "Views timed",
+            "2,000",
+            f"{len(seen)} of {len({view.name for view in views()})}",
+            not untimed,
+            None,
+            untimed,
         )
 
 
