@@ -82,10 +82,10 @@ class Bowl:
         The lasso's dual is the nearest point of a polytope, and its multipliers are w. Lawson and
         Hanson's least-distance programming finds those by non-negative least squares.
         """
-        from scipy.optimize import nnls
-
         if not self.l1:
             return self.squares.solve(self.l2).coef
+        from scipy.optimize import nnls
+
         rows, scale = self._even_rows(), self.lengths * self.spread
         walls = np.append(self.moment - self.l1, -self.moment - self.l1) / np.tile(scale, 2)
         walls = np.maximum(walls, -2.0)  # such a wall is out of reach anyway

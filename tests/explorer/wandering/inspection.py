@@ -19,6 +19,7 @@ from explorer.files import documents
 from explorer.files.jobs import finished
 from explorer.scenes.composition import compose, offered
 from explorer.scenes.frame import Frame
+from explorer.scenes.general.compare import _STOPPED
 from explorer.scenes.marks import Mark
 from explorer.scenes.plane import plane_chart
 from tests.explorer.test_every_view import on_screen
@@ -128,8 +129,10 @@ def _assert_same_marks(user, frame):
     else:
         return "step"
     view = window.linked.view and window.linked.view.name
-    if shown.look.options.get(f"run {view}") is False:
-        return "step"  # a paused sweep's results are not saved
+    if shown.look.options.get(f"run {view}") is False or (
+        view == "significance" and shown.look.options.get(_STOPPED)
+    ):
+        return "step"  # the results of stopped work are not saved
     assert fresh.message == shown.message, f"{view}: {shown.message} is not {fresh.message}"
     pairs = [*zip(user.charts, fresh.linked, strict=False)]
     pairs += zip(user.centre, fresh.stage, strict=False)
