@@ -13,7 +13,7 @@ from algorithms.core.arrays import Array
 from algorithms.core.columns import Attribute, coded_as
 from algorithms.core.data import Data
 from algorithms.core.i18n import N_
-from algorithms.core.jobs import Job
+from algorithms.core.jobs import Job, to_its_end
 from algorithms.core.learner import Learner
 from algorithms.core.model import Classifier, Model
 from algorithms.core.step import Facts, Phase, Run, Step
@@ -74,12 +74,7 @@ def run_of(learner: Learner, data: Data) -> Run:
 
 def last_step(learner: Learner, data: Data, rows: Array | None = None) -> Job[Step]:
     """Of training on ``rows`` or on all."""
-    last = None
-    for step in run_of(learner, data if rows is None else part(data, rows)):
-        last = step or last
-        yield None
-    assert last
-    return last
+    return (yield from to_its_end(run_of(learner, data if rows is None else part(data, rows))))
 
 
 def fitted(learner: Learner, data: Data, rows: Array | None = None) -> Job[Any]:

@@ -6,7 +6,7 @@ from algorithms import Learner
 from algorithms.core.arrays import Array
 from algorithms.core.data import Data
 from algorithms.core.i18n import _
-from algorithms.core.jobs import Job
+from algorithms.core.jobs import Job, to_its_end
 from algorithms.core.step import Step
 from algorithms.kernel.duality import Conditions
 from algorithms.kernel.model import KernelModel, SupportModel
@@ -49,9 +49,7 @@ def conditions(frame: Frame) -> Conditions:
 
 def trained(learner: Learner, data: Data) -> Job[Step]:
     """The last step of a run that a view makes for itself, for ``Frame.slowly``."""
-    for step in filter(None, learner.run_on(data)):  # noqa: B007
-        yield
-    return step
+    return (yield from to_its_end(learner.run_on(data)))
 
 
 def slack_lines(ends: Array, label: str = "") -> list[Mark]:

@@ -1,12 +1,12 @@
 """The loss over the weights, with the optimiser's path across it."""
 
-from collections.abc import Generator
 from typing import NamedTuple
 
 import numpy as np
 
 from algorithms.core.arrays import Array
 from algorithms.core.i18n import N_, _
+from algorithms.core.jobs import Job, to_its_end
 from algorithms.optimise.descent import Differentiable
 from algorithms.optimise.newton import newton
 from algorithms.optimise.objective import Objective
@@ -25,9 +25,8 @@ _UNMOVED = ("forward", "loss", "backward")
 _SHORTEST_ARROW = 36
 
 
-def _lowest(objective: Objective) -> Generator[None, None, Array | None]:
-    for step in filter(None, newton(objective, np.zeros(objective.size), 1e-4, 30)):  # noqa: B007
-        yield
+def _lowest(objective: Objective) -> Job[Array | None]:
+    step = yield from to_its_end(newton(objective, np.zeros(objective.size), 1e-4, 30))
     return step.detail["weights"] if step.kind == "converged" else None
 
 

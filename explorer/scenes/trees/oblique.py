@@ -4,7 +4,7 @@ import numpy as np
 
 from algorithms.core.arrays import Array
 from algorithms.core.i18n import N_, _
-from algorithms.core.jobs import Job
+from algorithms.core.jobs import Job, to_its_end
 from algorithms.trees.cart import CART
 from algorithms.trees.model import Tree
 from algorithms.trees.oblique import ObliqueTree
@@ -94,12 +94,9 @@ class Angles(View):
 
 def _upright(frame: Frame) -> Job[Tree]:
     """CART with the oblique tree's settings."""
-    learner, last = frame.training.learner, None
+    learner = frame.training.learner
     settings = {name: getattr(learner, name) for name in learner.parameters()}
-    for step in CART(**settings).replace(forced_splits=()).run_on(frame.data):
-        last = step or last
-        yield None
-    assert last is not None
+    last = yield from to_its_end(CART(**settings).replace(forced_splits=()).run_on(frame.data))
     return last.model
 
 
